@@ -1,0 +1,30 @@
+PYTHON ?= python3
+UV_VERSION := 0.14.0
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+
+.PHONY: repro test lint lock
+
+repro: .venv/installed
+	.venv/bin/dvc repro
+
+test: .venv/installed
+	.venv/bin/pytest --numprocesses=2 --dist=loadgroup
+
+lint: .venv/installed
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+lock: .venv/bin/uv
+	.venv/bin/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file requirements.lock
+
+.venv/bin/uv:
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet uv==$(UV_VERSION)
+
+.venv/installed: requirements.lock pyproject.toml | .venv/bin/uv
+	.venv/bin/uv pip install --quiet --python .venv/bin/python --compile-bytecode \
+		--requirement requirements.lock --editable .
+	touch $@

@@ -1,0 +1,1 @@
+"""Loading, measuring and framing 16 kHz mono audio."""

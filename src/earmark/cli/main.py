@@ -1,0 +1,23 @@
+"""The `earmark` command. Each subcommand imports its libraries only when it runs."""
+
+import typer
+
+from earmark.core.errors import exit_on_error
+
+app = typer.Typer(
+    help="Speech quality assessment, reproducibly.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback()
+def _group() -> None:
+    pass
+
+
+def main() -> None:
+    with exit_on_error():
+        app()

@@ -1,0 +1,19 @@
+"""Allocator settings for workloads that make and drop large arrays."""
+
+import ctypes
+import platform
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_MMAP_MAX = -1, -3, -4
+
+
+def keep_freed_memory(huge_blocks: bool = False) -> None:
+    """Stop glibc from returning freed blocks, whose pages would be faulted in again on reuse.
+
+    Blocks over 32 MB are kept only with `huge_blocks`, since that raises the peak memory.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
+        libc.mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
+        if huge_blocks:
+            libc.mallopt(_M_MMAP_MAX, 0)

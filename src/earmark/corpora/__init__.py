@@ -1,0 +1,1 @@
+"""Corpora on disk become manifests."""

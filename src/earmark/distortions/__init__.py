@@ -1,0 +1,1 @@
+"""The kinds of damage, a module per family."""

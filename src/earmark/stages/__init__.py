@@ -1,0 +1,1 @@
+"""One entry module per DVC stage."""

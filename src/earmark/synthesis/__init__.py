@@ -1,0 +1,1 @@
+"""The partial-distortion set: priors, plan, audio and labels."""
