@@ -2,6 +2,7 @@
 
 import typer
 
+from earmark.cli.dnsmos import dnsmos
 from earmark.core.errors import exit_on_error
 
 app = typer.Typer(
@@ -16,6 +17,9 @@ app = typer.Typer(
 @app.callback()
 def _group() -> None:
     pass
+
+
+app.command()(dnsmos)
 
 
 def main() -> None:

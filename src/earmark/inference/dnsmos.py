@@ -1,0 +1,66 @@
+"""DNSMOS scores of a clip: as Microsoft's script gives them, or from all of the clip."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from earmark.audio.loading import AudioError
+from earmark.audio.units import SAMPLE_RATE, Waveform
+from earmark.core.progress import note
+from earmark.models.p835 import windows
+from earmark.models.p835.calibration import calibrate
+from earmark.models.p835.scorer import WindowScorer
+from earmark.models.p835.weights import load_p808, load_p835, weights_sha256
+from earmark.models.shared.hardware import has_bfloat16
+
+_LARGEST_SAMPLE = 1e15
+"""Not far beyond this, a frame's power overflows float32."""
+
+
+class Dnsmos:
+    """Microsoft's P.835 and P.808 models, for 16 kHz mono clips, on the CPU."""
+
+    def __init__(self, personalized: bool = False, reduced_precision: bool = False) -> None:
+        if reduced_precision and not has_bfloat16(torch.device("cpu")):
+            note("note: this processor lacks bfloat16, so scores are computed in float32")
+            reduced_precision = False
+        self.personalized = personalized
+        self.weights_sha256 = weights_sha256(personalized)
+        self._scorer = WindowScorer(load_p835(personalized), load_p808(), reduced_precision)
+
+    def official(self, waveform: Waveform) -> dict[str, float]:
+        """The columns of dnsmos_local.py, from its windows: it skips some, and the clip's end."""
+        clip = _prepared(waveform)
+        hops = windows.official_hops(len(clip))
+        return {
+            "len_in_sec": len(waveform) / SAMPLE_RATE,
+            "sr": SAMPLE_RATE,
+            "num_hops": hops,
+            **self._mean_scores(clip, windows.official_starts(hops)),
+        }
+
+    def whole(self, waveform: Waveform) -> dict[str, float]:
+        """`mos` (OVRL), `sig`, `bak` and `p808`, from windows that leave no sample out."""
+        clip = _prepared(waveform)
+        scores = self._mean_scores(clip, windows.covering_starts(len(clip), len(waveform)))
+        columns = {"mos": "OVRL", "sig": "SIG", "bak": "BAK", "p808": "P808_MOS"}
+        return {name: scores[column] for name, column in columns.items()}
+
+    def _mean_scores(self, clip: Waveform, starts: Sequence[int]) -> dict[str, float]:
+        sig, bak, ovrl, p808 = self._scorer(clip, starts).T
+        raw = {"OVRL": ovrl, "SIG": sig, "BAK": bak}
+        scores = {
+            **{f"{name}_raw": values for name, values in raw.items()},
+            **{name: calibrate(name, values, self.personalized) for name, values in raw.items()},
+            "P808_MOS": p808,
+        }
+        return {name: float(values.mean()) for name, values in scores.items()}
+
+
+def _prepared(waveform: Waveform) -> Waveform:
+    if not len(waveform):
+        raise AudioError("empty: it has no samples")
+    if not float(np.abs([waveform.min(), waveform.max()]).max()) < _LARGEST_SAMPLE:
+        raise AudioError("holds NaN, infinite or impossibly large samples")
+    return windows.double_to_fill(waveform)

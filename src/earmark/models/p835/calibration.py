@@ -1,0 +1,20 @@
+"""Microsoft's polynomials from the P.835 network's outputs to the listeners' scale."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+_STANDARD = {
+    "SIG": (-0.08397278, 1.22083953, 0.0052439),
+    "BAK": (-0.13166888, 1.60915514, -0.39604546),
+    "OVRL": (-0.06766283, 1.11546468, 0.04602535),
+}
+_PERSONALIZED = {
+    "SIG": (-0.01019296, 0.02751166, 1.19576786, -0.24348726),
+    "BAK": (-0.04976499, 0.44276479, -0.1644611, 0.96883132),
+    "OVRL": (-0.00533021, 0.005101, 1.18058466, -0.11236046),
+}
+
+
+def calibrate(score: str, raw: NDArray[np.float64], personalized: bool) -> NDArray[np.float64]:
+    """`score` is SIG, BAK or OVRL. The result is not clamped to 1-5."""
+    return np.polyval((_PERSONALIZED if personalized else _STANDARD)[score], raw)
