@@ -37,18 +37,19 @@ class Dnsmos:
             "len_in_sec": len(waveform) / SAMPLE_RATE,
             "sr": SAMPLE_RATE,
             "num_hops": hops,
-            **self._mean_scores(clip, windows.official_starts(hops)),
+            **self._mean_scores(clip, windows.official_starts(hops), len(waveform)),
         }
 
     def whole(self, waveform: Waveform) -> dict[str, float]:
         """`mos` (OVRL), `sig`, `bak` and `p808`, from windows that leave no sample out."""
         clip = _prepared(waveform)
-        scores = self._mean_scores(clip, windows.covering_starts(len(clip), len(waveform)))
+        starts = windows.covering_starts(len(clip), len(waveform))
+        scores = self._mean_scores(clip, starts, len(waveform))
         columns = {"mos": "OVRL", "sig": "SIG", "bak": "BAK", "p808": "P808_MOS"}
         return {name: scores[column] for name, column in columns.items()}
 
-    def _mean_scores(self, clip: Waveform, starts: Sequence[int]) -> dict[str, float]:
-        sig, bak, ovrl, p808 = self._scorer(clip, starts).T
+    def _mean_scores(self, clip: Waveform, starts: Sequence[int], period: int) -> dict[str, float]:
+        sig, bak, ovrl, p808 = self._scorer(clip, starts, period).T
         raw = {"OVRL": ovrl, "SIG": sig, "BAK": bak}
         scores = {
             **{f"{name}_raw": values for name, values in raw.items()},

@@ -15,6 +15,6 @@ _PERSONALIZED = {
 }
 
 
-def calibrate(score: str, raw: NDArray[np.float64], personalized: bool) -> NDArray[np.float64]:
+def calibrate(score: str, raw: NDArray[np.float64], personalized: bool) -> NDArray[np.floating]:
     """`score` is SIG, BAK or OVRL. The result is not clamped to 1-5."""
     return np.polyval((_PERSONALIZED if personalized else _STANDARD)[score], raw)

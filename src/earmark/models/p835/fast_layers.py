@@ -1,6 +1,9 @@
-"""Stand-ins for `ConvRelu` that run faster on a CPU, and cannot be trained."""
+"""Stand-ins for the networks' layers that run faster on a CPU, and cannot be trained."""
 
+from collections.abc import Callable
 from copy import deepcopy
+from functools import partial
+from typing import Any, cast
 
 import torch
 from torch import Tensor, nn
@@ -8,7 +11,7 @@ from torch import Tensor, nn
 from earmark.models.p835 import winograd
 from earmark.models.p835.networks import Body, ConvRelu
 
-_BAND_TILES = 108
+_BAND_TILES = 120
 """Tiles transformed at a time: enough to reuse the weights, few enough to stay in cache."""
 _POINTS = winograd.TILE**2
 
@@ -55,34 +58,69 @@ class WinogradConv(nn.Module):
 
     def forward(self, maps: Tensor) -> Tensor:
         batch, _, rows, bins = maps.shape
-        source = maps.permute(0, 2, 3, 1).float().contiguous().flatten(2).numpy()
+        fill = self._tile_filler(maps)
         result = torch.empty(batch, rows, bins, self._outputs)
         target = result.flatten(2).numpy()
         count = batch * winograd.tiles_over(rows) * winograd.tiles_over(bins)
         band = torch.empty(1, 1, _BAND_TILES, _POINTS * self._inputs)
         for first in range(0, count, _BAND_TILES):
             tiles = band[:, :, : count - first]
-            winograd.input_transform(self._inputs)(source, tiles.numpy()[0, 0], first)
+            fill(tiles.numpy()[0, 0], first)
             products = self._multiply.forward(tiles.permute(0, 3, 1, 2))
             winograd.output_transform(self._outputs)(products.numpy()[0, :, 0].T, target, first)
         return result.permute(0, 3, 1, 2)
 
+    def _tile_filler(self, maps: Tensor) -> Callable[[winograd.Floats, int], None]:
+        source = maps.permute(0, 2, 3, 1).float().contiguous().flatten(2).numpy()
+        return partial(winograd.input_transform(self._inputs), source)
 
-def _stand_in(layer: ConvRelu, reduced_precision: bool) -> nn.Module:
+
+class StemAndWinogradConv(WinogradConv):
+    """A network's first two layers in one, so that the maps between them are never stored."""
+
+    def __init__(self, stem: ConvRelu, layer: ConvRelu) -> None:
+        super().__init__(layer)
+        assert stem.bias is not None
+        self._stem = torch.vstack([stem.weight.flatten(1).T, stem.bias]).contiguous().numpy()
+
+    def _tile_filler(self, maps: Tensor) -> Callable[[winograd.Floats, int], None]:
+        images = nn.functional.pad(maps[:, 0], (1, 1, 1, 1)).numpy()
+        return partial(winograd.stem_transform(self._inputs), self._stem, images)
+
+
+class PoolWithoutIndices(nn.Module):
+    """A 2x2 max pool. Torch's own also records where each maximum was, which doubles its time."""
+
+    def forward(self, maps: Tensor) -> Tensor:
+        rows = torch.maximum(maps[:, :, :-1:2], maps[:, :, 1::2])
+        return torch.maximum(rows[..., :-1:2], rows[..., 1::2])
+
+
+def _direct(layer: ConvRelu, dtype: torch.dtype) -> PackedConv:
     assert layer.bias is not None
-    reduced = reduced_precision and layer.in_channels <= 32 and layer.out_channels <= 64
-    if layer.in_channels > 1 and not reduced:
-        return WinogradConv(layer)
-    dtype = torch.bfloat16 if reduced else torch.float32
     shape = [1, layer.in_channels, 100, 100]
     return PackedConv(layer.weight.to(dtype), layer.bias.to(dtype), shape, "relu")
 
 
 def for_inference(body: Body, reduced_precision: bool) -> Body:
-    """A copy of `body` with fast convolutions, if this build of torch has oneDNN."""
+    """A copy of `body` with fast layers, if this build of torch has oneDNN.
+
+    Only the second stage can take bfloat16: in the wide layers before it Winograd's float32 is
+    faster, and the small ones after it would save little and bring the error close to 0.01.
+    """
     fast = deepcopy(body).requires_grad_(False)
-    if torch.backends.mkldnn.is_available():
-        for name, layer in list(fast.named_modules()):
-            if isinstance(layer, ConvRelu):
-                fast.set_submodule(name, _stand_in(layer, reduced_precision))
+    if not torch.backends.mkldnn.is_available():
+        return fast
+    first, second = (cast(Any, stage).convolutions for stage in fast.stages[:2])
+    if len(first) == 1:
+        first[0] = _direct(first[0], torch.float32)
+    else:
+        first[0], first[1] = nn.Identity(), StemAndWinogradConv(first[0], first[1])
+    if reduced_precision:
+        second[0] = _direct(second[0], torch.bfloat16)
+    for name, layer in list(fast.named_modules()):
+        if isinstance(layer, ConvRelu):
+            fast.set_submodule(name, WinogradConv(layer))
+        elif isinstance(layer, nn.MaxPool2d):
+            fast.set_submodule(name, PoolWithoutIndices())
     return fast

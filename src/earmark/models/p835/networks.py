@@ -27,12 +27,11 @@ class Stage(nn.Module):
     def __init__(self, *channels: int, pool: int = 2) -> None:
         super().__init__()
         self.convolutions = nn.Sequential(*(ConvRelu(*pair) for pair in pairwise(channels)))
+        self.pooling = nn.MaxPool2d(pool) if pool > 1 else nn.Identity()
         self.pool = pool
-        self.widest = max(channels)
 
     def forward(self, maps: Tensor) -> Tensor:
-        maps = self.convolutions(maps)
-        return nn.functional.max_pool2d(maps, self.pool) if self.pool > 1 else maps
+        return self.pooling(self.convolutions(maps))
 
 
 class Body(nn.Module):
@@ -51,7 +50,7 @@ class Body(nn.Module):
         )
 
     def head(self, maps: Tensor) -> Tensor:
-        return self.dense(self.last(maps).amax((2, 3)).float())
+        return self.dense(self.last(maps).amax((2, 3)))
 
     def forward(self, features: Tensor) -> Tensor:
         return self.head(self.stages(features))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from math import lcm
 
 import numpy as np
 import torch
@@ -26,19 +27,24 @@ class WindowScorer:
         self._p835_body = for_inference(p835.body, reduced_precision)
         self._p808_body = for_inference(p808.body, reduced_precision)
 
-    def __call__(self, clip: Waveform, starts: Sequence[int]) -> NDArray[np.float64]:
-        """Windows x (SIG, BAK, OVRL, P.808), uncalibrated. `starts` are in samples."""
+    def __call__(self, clip: Waveform, starts: Sequence[int], period: int) -> NDArray[np.float64]:
+        """Windows x (SIG, BAK, OVRL, P.808), uncalibrated.
+
+        `clip` repeats after `period` samples: its own length, unless it was doubled.
+        """
         scores = []
         with torch.inference_mode():
             for run in consecutive_runs(starts, _WINDOWS_PER_RUN):
                 samples = torch.from_numpy(clip[run].astype(np.float32))
-                scores += torch.cat([self._run_p835(samples), self._run_p808(samples)], 1).tolist()
+                outputs = [self._run_p835(samples, period), self._run_p808(samples)]
+                scores += torch.cat(outputs, 1).tolist()
         return np.array(scores)
 
-    def _run_p835(self, samples: Tensor) -> Tensor:
+    def _run_p835(self, samples: Tensor, period: int) -> Tensor:
         features = self._p835.features(samples[None])
         no_rims = features.new_empty((len(samples) - WINDOW) // HOP + 1, 1, 0, features.shape[3])
-        return Overlapping(features, no_rims).scores(self._p835_body)
+        period_frames = lcm(period, FRAME_HOP) // FRAME_HOP
+        return Overlapping(features, no_rims, period_frames).scores(self._p835_body)
 
     def _run_p808(self, samples: Tensor) -> Tensor:
         """Features are relative to a window's peak, so windows share work while it is the same."""

@@ -5,6 +5,7 @@ the window's zero padding. Only those rows are computed for each window.
 """
 
 from dataclasses import dataclass
+from math import lcm
 
 import torch
 from torch import Tensor
@@ -12,7 +13,8 @@ from torch import Tensor
 from earmark.models.p835.networks import FRAMES_PER_HOP, FRAMES_PER_WINDOW, Body, Stage
 from earmark.models.p835.winograd import STEP
 
-_CHUNK_BYTES = 20 * 2**20
+_CHUNK_CELLS = 60_000
+"""Rows times bins at a time: 15 MB at 64 channels, so a layer's output is still in cache."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Overlapping:
     """1 x channels x rows x bins, from the first window's start to the last one's end."""
     rims: Tensor
     """For each window, the rows that are its own: some at its start, then as many at its end."""
+    period: int | None = None
+    """The rows after which `shared` repeats itself, if it does."""
     length: int = FRAMES_PER_WINDOW
     hop: int = FRAMES_PER_HOP
 
@@ -48,15 +52,26 @@ class Overlapping:
         context = _round_up(reach, stage.pool)
         # A window's two ends go through as one map: the seam spoils only rows that are dropped.
         ends = _join([self._window(index, own + context) for index in range(len(self.rims))], 0)
-        chunk = _chunk_rows(stage, self.shared.shape[3])
+        chunk = _round_up(_CHUNK_CELLS // self.shared.shape[3], STEP * stage.pool)
         rims = _join([stage(batch) for batch in ends.split(chunk // ends.shape[2])], 0)
         kept = own // stage.pool
         return Overlapping(
-            _in_chunks(stage, self.shared, chunk, context),
+            self._shared_through(stage, chunk, context),
             _join([rims[:, :, :kept], rims[:, :, -kept:]], 2),
-            self.length // stage.pool,
-            self.hop // stage.pool,
+            length=self.length // stage.pool,
+            hop=self.hop // stage.pool,
         )
+
+    def _shared_through(self, stage: Stage, chunk: int, context: int) -> Tensor:
+        """Only one period is computed. The rows at the very ends are left to the rims."""
+        rows = self.shared.shape[2]
+        period = lcm(self.period or rows, stage.pool)
+        once = _in_chunks(stage, self.shared[:, :, : period + 2 * context], chunk, context)
+        if period + 2 * context >= rows:
+            return once
+        lead = once[:, :, : context // stage.pool]
+        cycles = [once.narrow(2, lead.shape[2], period // stage.pool)] * (rows // period + 1)
+        return _join([lead, *cycles], 2)[:, :, : rows // stage.pool]
 
 
 def _round_up(number: int, multiple: int) -> int:
@@ -67,11 +82,6 @@ def _join(maps: list[Tensor], axis: int) -> Tensor:
     """Concatenate into channels-last memory, which `torch.cat` loses if a part is ambiguous."""
     parts = [part.permute(0, 2, 3, 1) for part in maps]
     return torch.cat(parts, (0, 3, 1, 2)[axis]).permute(0, 3, 1, 2)
-
-
-def _chunk_rows(stage: Stage, bins: int) -> int:
-    """As many rows as stay in cache, in whole Winograd tiles and whole pools."""
-    return _round_up(_CHUNK_BYTES // (4 * stage.widest * bins), STEP * stage.pool)
 
 
 def _in_chunks(stage: Stage, maps: Tensor, chunk: int, context: int) -> Tensor:

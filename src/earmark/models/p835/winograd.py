@@ -6,7 +6,7 @@ The transforms are compiled because array libraries spend longer on them than on
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
@@ -20,8 +20,17 @@ _SCALES = np.array([1, -2 / 9, -2 / 9, 1 / 90, 1 / 90, 32 / 45, 32 / 45])
 KERNEL_TRANSFORM = np.vstack([_SCALES[:, None] * _POINTS[:, None] ** np.arange(3), [0, 0, 1]])
 
 _f32 = np.float32
-_inline: Any = numba.njit(inline="always")
-_compile: Any = numba.njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy")
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+
+def _inline(function: _F) -> _F:
+    return cast(_F, numba.njit(function, inline="always"))
+
+
+def _compile(function: _F, channels: int) -> _F:
+    # The name picks the cache file, where processes compiling at once could mix up two variants.
+    function.__qualname__ += f"_{channels}"
+    return cast(_F, numba.njit(function, cache=True, fastmath={"contract"}, error_model="numpy"))
 
 
 @_inline
@@ -72,6 +81,21 @@ def _collect(source: Floats, target: Floats, at: int, stride: int) -> None:
     target[np.uintp(at + 5 * stride)] = m7 + odd1 + _f32(32) * odd2 + _f32(1 / 32) * odd3
 
 
+@_inline
+def _spread_patch(patch: Floats, half: Floats, tile: Floats, channels: int) -> None:
+    line = TILE * channels
+    for at in range(line):
+        _spread(patch, half, at, line)
+    for row in range(TILE):
+        for channel in range(channels):
+            _spread(half, tile, row * line + channel, channels)
+
+
+@_inline
+def _three(images: Floats, item: int, row: int, bin_: int) -> tuple[Any, ...]:
+    return images[item, row, bin_], images[item, row, bin_ + 1], images[item, row, bin_ + 2]
+
+
 def tiles_over(length: int) -> int:
     return -(-length // STEP)
 
@@ -103,13 +127,42 @@ def input_transform(channels: int) -> Callable[[Floats, Floats, int], None]:
             for row in range(max(-top, 0), min(maps.shape[1] - top, TILE)):
                 for at in range(start, end):
                     patch[np.uintp(row * line + at)] = maps[item, top + row, np.uintp(left + at)]
-            for at in range(line):
-                _spread(patch, half, at, line)
-            for row in range(TILE):
-                for channel in range(channels):
-                    _spread(half, tiles[index], row * line + channel, channels)
+            _spread_patch(patch, half, tiles[index], channels)
 
-    return _compile(transform)
+    return _compile(transform, channels)
+
+
+@cache
+def stem_transform(channels: int) -> Callable[[Floats, Floats, Floats, int], None]:
+    """`input_transform` of a first layer's output, made tile by tile as it is too big for cache.
+
+    `images` is that layer's one-channel input with a border of zeros. `stem` has a row for each
+    of its nine taps, and one for its bias.
+    """
+
+    def transform(stem: Floats, images: Floats, tiles: Floats, first: int) -> None:
+        patch, half = np.empty(TILE**2 * channels, _f32), np.empty(TILE**2 * channels, _f32)
+        inside = images[:, 1:-1, 1:-1]
+        for index in range(len(tiles)):
+            item, top, left = _corner(first + index, inside, 1)
+            for point in range(TILE**2):
+                row, bin_ = top - 1 + point // TILE, left - 1 + point % TILE
+                if not (0 <= row < inside.shape[1] and 0 <= bin_ < inside.shape[2]):
+                    patch[point * channels : (point + 1) * channels] = 0
+                    continue
+                taps = (
+                    _three(images, item, row, bin_)
+                    + _three(images, item, row + 1, bin_)
+                    + _three(images, item, row + 2, bin_)
+                )
+                for channel in range(channels):
+                    total = stem[9, channel]
+                    for tap in range(9):
+                        total += taps[tap] * stem[tap, channel]
+                    patch[np.uintp(point * channels + channel)] = max(total, _f32(0))
+            _spread_patch(patch, half, tiles[index], channels)
+
+    return _compile(transform, channels)
 
 
 @cache
@@ -131,4 +184,4 @@ def output_transform(channels: int) -> Callable[[Floats, Floats, int], None]:
                     value = patch[np.uintp(row * line + at)]
                     maps[item, top + row, np.uintp(left + at)] = max(value, _f32(0))
 
-    return _compile(transform)
+    return _compile(transform, channels)
