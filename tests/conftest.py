@@ -17,3 +17,25 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("needs real corpora in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def source_folders(tmp_path_factory):
+    from tests.signals import write_sources
+
+    return write_sources(tmp_path_factory.mktemp("sources"))
+
+
+@pytest.fixture
+def earmark(capsys, monkeypatch):
+    """Runs the command in this process, and returns its exit status and all that it printed."""
+    from earmark.cli.main import main
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["earmark", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, "".join(capsys.readouterr())
+
+    return run

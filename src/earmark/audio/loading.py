@@ -22,6 +22,7 @@ SILENT_PEAK = 1e-4
 """-80 dB of full scale: three steps of 16-bit audio."""
 _CANCELLED_ENERGY = 0.1
 _BLOCK_SAMPLES = 1 << 20
+_LOCAL_ONLY = {"protocol_whitelist": "none"}
 
 
 class AudioError(EarmarkError):
@@ -123,7 +124,7 @@ def _open_container(path: Path) -> Iterator[_Stream]:
 
     try:
         # A file object keeps FFmpeg from reading the name, or a playlist inside, as an address.
-        with path.open("rb") as file, av.open(file, "r", {"protocol_whitelist": "none"}) as source:
+        with path.open("rb") as file, av.open(file, "r", options=_LOCAL_ONLY) as source:
             if not source.streams.audio or not source.streams.audio[0].rate:
                 raise AudioError("unreadable: the file has no audio track")
             track = source.streams.audio[0]

@@ -3,6 +3,8 @@
 import typer
 
 from earmark.cli.dnsmos import dnsmos
+from earmark.cli.profile import profile
+from earmark.cli.sets import export, rebuild, synth
 from earmark.core.errors import exit_on_error
 
 app = typer.Typer(
@@ -14,12 +16,8 @@ app = typer.Typer(
 )
 
 
-@app.callback()
-def _group() -> None:
-    pass
-
-
-app.command()(dnsmos)
+for command in (dnsmos, synth, export, rebuild, profile):
+    app.command()(command)
 
 
 def main() -> None:

@@ -24,7 +24,9 @@ def track(items: Iterable[T], description: str, total: int) -> Iterator[T]:
     for done, item in enumerate(items, 1):
         yield item
         now = time.monotonic()
-        if now - logged >= LOG_INTERVAL_SECONDS:
+        if done == 1:
+            started = now  # The first item also paid for starting up.
+        elif now - logged >= LOG_INTERVAL_SECONDS:
             logged = now
-            left = (now - started) / done * (total - done)
+            left = (now - started) / (done - 1) * (total - done)
             note(f"{description}: {done:,} of {total:,}, about {left:.0f} s left")

@@ -1,0 +1,196 @@
+"""Speech encoders. Each gives 8 vectors per 160 ms frame, from one layer or from all."""
+
+from typing import Any, Self
+
+import torch
+from pydantic import Field, model_validator
+from torch import Tensor, nn
+from torch.nn import functional
+
+from earmark.audio.frames import FRAME_SAMPLES
+from earmark.audio.spectra import mel_filters
+from earmark.core.errors import EarmarkError
+from earmark.core.schema import Schema
+
+STEPS_PER_FRAME = 8
+STEP_SAMPLES = FRAME_SAMPLES // STEPS_PER_FRAME
+COMPACT = "compact"
+_WAVEFORM_FAMILIES = ("wavlm", "wav2vec2", "hubert")
+
+
+class EncoderConfig(Schema):
+    name: str = "microsoft/wavlm-large"
+    """'compact', or a WavLM, wav2vec 2.0, HuBERT or Whisper model: its hub name or its folder."""
+    revision: str = "main"
+    frozen: bool = False
+    width: int = Field(128, ge=8, le=2048)
+    """Of the compact encoder, as is `layers`."""
+    layers: int = Field(6, ge=1, le=24)
+    pretrained: dict[str, Any] | None = None
+    """Filled in when the weights are first loaded, so that a checkpoint needs no download."""
+
+    @model_validator(mode="after")
+    def _check_frozen(self) -> Self:
+        if self.frozen and self.name == COMPACT:
+            raise ValueError(
+                "the compact encoder starts from random weights, so it cannot be frozen"
+            )
+        return self
+
+
+class Encoder(nn.Module):
+    config: EncoderConfig
+    width: int
+    depth: int
+
+    def forward(self, audio: Tensor, lengths: Tensor | None = None) -> list[Tensor]:
+        """Each layer's output, as clips x steps x width. Given `lengths`, padding is masked."""
+        padded = functional.pad(audio, (0, -audio.shape[1] % FRAME_SAMPLES))
+        real = None
+        if lengths is not None and bool((lengths <= padded.shape[1] - STEP_SAMPLES).any()):
+            real = torch.arange(padded.shape[1], device=audio.device) < lengths[:, None]
+        return self._encode(padded, real)
+
+    def _encode(self, audio: Tensor, real: Tensor | None) -> list[Tensor]:
+        raise NotImplementedError
+
+
+def _standardized(audio: Tensor, real: Tensor | None) -> Tensor:
+    weight = torch.ones_like(audio) if real is None else real.to(audio.dtype)
+    count = weight.sum(1, keepdim=True)
+    centred = (audio - audio.sum(1, keepdim=True) / count) * weight
+    return centred * torch.rsqrt(centred.square().sum(1, keepdim=True) / count + 1e-7)
+
+
+def _power_spectrum(audio: Tensor, fft_size: int, window: Tensor) -> Tensor:
+    """Clips x bins x one column per 10 ms."""
+    spectrum = torch.stft(audio, fft_size, 160, len(window), window, return_complex=True)[..., :-1]
+    return spectrum.real.square() + spectrum.imag.square()
+
+
+class CompactEncoder(Encoder):
+    """Convolutions over a level-normalized spectrogram, then dilated ones over time."""
+
+    window: Tensor
+
+    def __init__(self, config: EncoderConfig) -> None:
+        super().__init__()
+        self.config, self.width, self.depth = config, config.width, config.layers
+        self.register_buffer("window", torch.hann_window(400), persistent=False)
+
+        def block(inputs: int, outputs: int, kernel: Any, **options: Any) -> nn.Module:
+            convolution = nn.Conv2d(inputs, outputs, kernel, bias=False, **options)
+            return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+        # Time runs along the rows throughout, which keeps every layer on the channels-last path.
+        self.spectral = nn.Sequential(
+            block(1, 16, (3, 5), stride=(1, 2), padding=(1, 2)),
+            block(16, 32, 3, stride=2, padding=1),
+            block(32, 32, 3, stride=(1, 2), padding=1),
+        )
+        self.project = block(32 * 32, self.width, 1)
+        dilations = [2 ** (layer % 6) for layer in range(self.depth)]
+        self.temporal = nn.ModuleList(
+            block(self.width, self.width, (3, 1), dilation=(d, 1), padding=(d, 0))
+            for d in dilations
+        )
+        self.to(memory_format=torch.channels_last)
+
+    def _encode(self, audio: Tensor, real: Tensor | None) -> list[Tensor]:
+        power = _power_spectrum(_standardized(audio, real), 512, self.window)[:, :256]
+        hidden = self.spectral((torch.log10(power + 1e-5) / 2).transpose(1, 2)[:, None])
+        columns = hidden.permute(0, 2, 3, 1).flatten(2)
+        hidden = self.project(columns[:, :, None].permute(0, 3, 1, 2))
+        layers = []
+        for layer in self.temporal:
+            hidden = hidden + layer(hidden)
+            layers.append(hidden[..., 0].transpose(1, 2))
+        return layers
+
+
+class WaveformEncoder(Encoder):
+    """WavLM and its relatives. Their convolutional front end is never trained."""
+
+    def __init__(self, config: EncoderConfig, network: Any) -> None:
+        super().__init__()
+        self.config, self.network = config, network
+        self.width, self.depth = network.config.hidden_size, network.config.num_hidden_layers
+        network.feature_extractor._freeze_parameters()
+
+    def _encode(self, audio: Tensor, real: Tensor | None) -> list[Tensor]:
+        assert self.config.pretrained is not None
+        # With 256 more samples, a 400-sample field at a stride of 320 gives 8 steps a frame.
+        audio = functional.pad(audio, (0, 256))
+        real = None if real is None else functional.pad(real, (0, 256))
+        if self.config.pretrained["standardize"]:
+            audio = _standardized(audio, real)
+        mask = None if real is None else real.long()
+        output = self.network(audio, attention_mask=mask, output_hidden_states=True)
+        return [*output.hidden_states[1:-1], output.last_hidden_state]
+
+
+class WhisperEncoder(Encoder):
+    """Whisper's encoder, run on the clip's own length, not on 30 s of padding."""
+
+    window: Tensor
+    filters: Tensor
+
+    def __init__(self, config: EncoderConfig, network: Any) -> None:
+        super().__init__()
+        self.config, self.network = config, network.encoder
+        self.width, self.depth = network.config.d_model, network.config.encoder_layers
+        filters = torch.from_numpy(mel_filters(network.config.num_mel_bins, 400))
+        self.register_buffer("filters", filters, persistent=False)
+        self.register_buffer("window", torch.hann_window(400), persistent=False)
+
+    def _encode(self, audio: Tensor, real: Tensor | None) -> list[Tensor]:
+        with torch.autocast(audio.device.type, enabled=False):
+            mel = (self.filters @ _power_spectrum(audio, 400, self.window)).clamp(min=1e-10).log10()
+        features = (torch.maximum(mel, mel.amax((1, 2), keepdim=True) - 8) + 4) / 4
+        network = self.network
+        hidden = functional.gelu(network.conv2(functional.gelu(network.conv1(features))))
+        hidden = hidden.transpose(1, 2) + network.embed_positions.weight[: hidden.shape[2]]
+        mask = None if real is None else real[:, None, None, ::STEP_SAMPLES]
+        layers = []
+        for layer in network.layers:
+            layers.append(hidden := layer(hidden, mask))
+        return [*layers[:-1], network.layer_norm(hidden)]
+
+
+def _load_pretrained(config: EncoderConfig) -> tuple[EncoderConfig, Any]:
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    if config.pretrained is not None:
+        stored = transformers.AutoConfig.for_model(**config.pretrained["architecture"])
+        return config, transformers.AutoModel.from_config(stored)
+    try:
+        architecture = transformers.AutoConfig.from_pretrained(
+            config.name, revision=config.revision
+        )
+        if architecture.model_type not in (*_WAVEFORM_FAMILIES, "whisper"):
+            raise ValueError("it is not a WavLM, wav2vec 2.0, HuBERT or Whisper model")
+        architecture.update({"layerdrop": 0.0, "apply_spec_augment": False, "mask_time_prob": 0.0})
+        network = transformers.AutoModel.from_pretrained(
+            config.name, revision=config.revision, config=architecture, dtype=torch.float32
+        )
+        inputs = transformers.AutoFeatureExtractor.from_pretrained(
+            config.name, revision=config.revision
+        )
+    except (OSError, ValueError) as error:
+        raise EarmarkError(f"encoder '{config.name}' cannot be loaded: {error}") from None
+    pretrained = {
+        "architecture": architecture.to_dict() | {"_name_or_path": ""},
+        "standardize": getattr(inputs, "do_normalize", False),
+    }
+    return config.model_copy(update={"pretrained": pretrained}), network
+
+
+def build_encoder(config: EncoderConfig) -> Encoder:
+    if config.name == COMPACT:
+        return CompactEncoder(config)
+    config, network = _load_pretrained(config)
+    is_whisper = network.config.model_type == "whisper"
+    encoder = (WhisperEncoder if is_whisper else WaveformEncoder)(config, network)
+    return encoder.requires_grad_(False) if config.frozen else encoder

@@ -1,0 +1,66 @@
+"""A set's data card: what it holds, what it came from, and what each class sounds like."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from earmark.audio.frames import FRAME_SAMPLES
+from earmark.audio.units import SAMPLE_RATE
+from earmark.core.schema import read_yaml
+from earmark.corpora.manifest import SPLITS
+from earmark.reporting.pages import data_url, spectrogram_url, write_page
+from earmark.synthesis.priors import DEFAULTS
+from earmark.synthesis.storage import StoredSet
+
+CARD = "card.html"
+
+
+def _example(stored: StoredSet, rows: pd.DataFrame) -> dict[str, Any]:
+    """The class's first utterance, or its first partly damaged one where there is one."""
+    index = int(rows["full"].idxmin())
+    row = rows.loc[index]
+    length = row["num_samples"]
+    return {
+        "id": row["id"],
+        "source": row["source"],
+        "seconds": length / SAMPLE_RATE,
+        "audio": data_url(stored.flac(index), "audio/flac"),
+        "spectrogram": spectrogram_url(stored.audio(index)),
+        "frame_percent": 100 * FRAME_SAMPLES / length,
+        "labels": row["labels"].tolist(),
+        "spans": [
+            {"start": start / SAMPLE_RATE, "end": end / SAMPLE_RATE, "steps": steps}
+            for (start, end), steps in zip(row["spans"], json.loads(row["steps"]), strict=True)
+        ],
+    }
+
+
+def write_card(stored: StoredSet, path: Path) -> None:
+    manifest = stored.manifest
+    table_one = {code: entry["weight"] for code, entry in read_yaml(DEFAULTS)["classes"].items()}
+    titles = stored.description["classes"]
+    classes = []
+    for code in dict.fromkeys([*filter(table_one.get, table_one), *titles]):
+        rows = manifest[manifest["distortion"] == code]
+        classes.append(
+            {
+                "code": code,
+                "title": titles.get(code, "(left out)"),
+                "splits": [int((rows["split"] == split).sum()) for split in SPLITS],
+                "count": len(rows),
+                "paper": table_one.get(code, 0),
+                "example": _example(stored, rows) if len(rows) else None,
+            }
+        )
+    write_page(
+        "card.html",
+        path,
+        set=stored.description,
+        classes=classes,
+        paper_total=sum(table_one.values()),
+        hours=manifest["num_samples"].sum() / SAMPLE_RATE / 3600,
+        damaged_share=manifest["labels"].map(sum).sum() / manifest["labels"].map(len).sum(),
+        full=int(manifest["full"].sum()),
+    )

@@ -1,0 +1,45 @@
+"""One localizer on one set's validation and test splits, overall and for each class."""
+
+import pandas as pd
+
+from earmark.analysis.records import write_headline, write_results
+from earmark.core.files import atomic
+from earmark.core.memory import keep_freed_memory
+from earmark.core.workspace import Workspace
+from earmark.inference.engine import Engine
+from earmark.models.shared.checkpoints import CHECKPOINT, Checkpoint
+from earmark.synthesis.storage import StoredSet
+from earmark.training.frame_scores import frame_metrics, predict_frames
+from earmark.training.localizing import labelled_clips
+
+
+def run(workspace: Workspace, localizer: str, set_name: str) -> None:
+    keep_freed_memory()
+    checkpoint = Checkpoint.load(workspace.data("localizers", localizer, CHECKPOINT))
+    engine, name = Engine(checkpoint.model), f"{localizer}.{set_name}"
+    tables, splits = [], {}
+    for split in ("val", "test"):
+        stored = StoredSet(workspace.data("sets", set_name), split)
+        rows = predict_frames(engine, labelled_clips(stored), checkpoint.recipe.window)
+        tables.append(rows := stored.manifest[["id", "split", "distortion"]].join(rows))
+        titles = {"all": "all"} | stored.description["classes"]
+        members = {"all": rows} | dict(list(rows.groupby("distortion")))
+        splits[split] = {
+            code: {"title": title, "utterances": len(members[code])} | frame_metrics(members[code])
+            for code, title in titles.items()
+            if code in members
+        }
+        frame = splits[split]["all"]["frame"]
+        headline = {"f1": frame["f1"], "eer": frame["eer"]}
+        write_headline(workspace.reports("metrics", f"{name}.{split}.json"), headline)
+    with atomic(workspace.data("predictions", f"{name}.parquet")) as partial:
+        pd.concat(tables).to_parquet(partial, index=False)
+    results = {
+        "profile": workspace.params["profile"],
+        "training": checkpoint.training,
+        "set_fingerprint": stored.description["fingerprint"],
+        "speech": stored.description["sources"]["speech"]["title"],
+        "split_by": stored.description["sources"]["speech"]["split_by"],
+        "splits": splits,
+    }
+    write_results(workspace.reports("results", f"{name}.json"), results)

@@ -1,0 +1,19 @@
+"""What the training loop needs to know about the data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from earmark.inference.engine import Engine
+from earmark.inference.windows import Clip
+from earmark.models.shared.recipe import Window
+
+
+@dataclass(frozen=True)
+class Task:
+    size: int
+    clip: Callable[[int], Clip]
+    """A training clip, by its number."""
+    validate: Callable[[Engine, Window], dict[str, float | None]]
+    description: dict[str, Any]
+    """It goes into the checkpoint, and holds a hash of the data."""

@@ -1,0 +1,33 @@
+"""Tiny encoders of the real classes, with random weights."""
+
+import torch
+import transformers
+
+
+def save_wavlm(folder):
+    config = transformers.WavLMConfig(
+        hidden_size=16,
+        num_hidden_layers=3,
+        num_attention_heads=2,
+        intermediate_size=32,
+        conv_dim=[8] * 7,
+        num_conv_pos_embeddings=8,
+        num_conv_pos_embedding_groups=2,
+        feat_extract_norm="layer",
+        do_stable_layer_norm=True,
+    )
+    torch.manual_seed(0)
+    transformers.WavLMModel(config).save_pretrained(folder)
+    transformers.Wav2Vec2FeatureExtractor(do_normalize=True).save_pretrained(folder)
+    return str(folder)
+
+
+def save_whisper(folder):
+    sizes = {"layers": 2, "attention_heads": 2, "ffn_dim": 32}
+    sides = {f"{side}_{name}": n for side in ("encoder", "decoder") for name, n in sizes.items()}
+    torch.manual_seed(0)
+    transformers.WhisperModel(transformers.WhisperConfig(d_model=16, **sides)).save_pretrained(
+        folder
+    )
+    transformers.WhisperFeatureExtractor().save_pretrained(folder)
+    return str(folder)
