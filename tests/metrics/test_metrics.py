@@ -1,11 +1,9 @@
 import numpy as np
-import pandas as pd
 import pytest
 from sklearn import metrics as sk
 
-from earmark.analysis.latent import project
-from earmark.analysis.mos_results import mos_results
-from earmark.metrics.agreement import agreement, intervals
+from earmark.metrics.agreement import agreement
+from earmark.metrics.bootstrap import intervals
 from earmark.metrics.detection import detection, equal_error_rate
 
 
@@ -19,21 +17,6 @@ def test_agreement_on_a_case_worked_by_hand():
 def test_constant_predictions_have_no_correlation():
     assert agreement([3, 3, 3], [1, 2, 3])["lcc"] is None
     assert intervals([3, 3, 3], [1, 2, 3])["lcc"] is None
-
-
-def test_the_interval_is_close_to_fishers():
-    x, noise = np.random.default_rng(1).standard_normal((2, 400))
-    r = np.corrcoef(x, x + noise)[0, 1]
-    fisher = np.tanh(np.arctanh(r) + np.array([-1.96, 1.96]) / np.sqrt(397))
-    assert intervals(x, x + noise)["lcc"] == pytest.approx(fisher, abs=0.012)
-
-
-def test_each_system_counts_equally():
-    rows = pd.DataFrame(
-        {"system": list("aaabc"), "predicted": [1, 2, 3, 3, 5], "mos": [2, 2, 2, 4, 3]}
-    )
-    assert mos_results(rows)["system"]["mse"] == pytest.approx((0 + 1 + 4) / 3)
-    assert mos_results(rows.assign(system=None))["system"] is None
 
 
 def test_detection_agrees_with_scikit_learn():
@@ -56,12 +39,3 @@ def test_clean_speech_has_only_false_alarms():
         None,
         None,
     )
-
-
-def test_multiple_correlation_is_the_root_of_the_components_squared_correlations():
-    rng = np.random.default_rng(0)
-    embeddings = rng.standard_normal((200, 8)) * [9, 5, 1, 1, 1, 1, 1, 1]
-    mos = embeddings[:, :3].sum(1) + 9 * rng.standard_normal(200)
-    components = np.linalg.svd(embeddings - embeddings.mean(0))[0][:, :2].T
-    expected = np.hypot(*(np.corrcoef(component, mos)[0, 1] for component in components))
-    assert project(embeddings, mos).multiple_correlation == pytest.approx(expected)

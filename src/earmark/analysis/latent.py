@@ -1,25 +1,67 @@
-"""What a model's embeddings hold."""
+"""What a model's embeddings hold. They are never scaled first, as in the DNSMOS-C paper's code."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn import metrics
+from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import train_test_split
+from sklearn.neighbors import KNeighborsClassifier
+
+from earmark.core.errors import EarmarkError
+
+NEIGHBOURS = 15
 
 
 @dataclass(frozen=True)
 class Projection:
     points: NDArray[np.float64]
     explained_variance: list[float]
-    multiple_correlation: float
-    """R: how well the two components together predict the MOS, by least squares."""
+
+    def fitted(self, mos: NDArray[np.floating]) -> NDArray[np.float64]:
+        """The MOS by least squares from both components. Its correlation with the MOS is R."""
+        return LinearRegression().fit(self.points, mos).predict(self.points)
 
 
-def project(embeddings: NDArray[np.floating], mos: NDArray[np.floating]) -> Projection:
-    """The first two principal components of the embeddings, which are centred but not scaled."""
+def project(embeddings: NDArray[np.floating]) -> Projection:
+    """The first two principal components."""
     pca = PCA(2, svd_solver="full")
     points = pca.fit_transform(embeddings.astype(np.float64))
-    r_squared = LinearRegression().fit(points, mos).score(points, mos)
-    shares = np.nan_to_num(pca.explained_variance_ratio_).tolist()
-    return Projection(points, shares, float(np.sqrt(max(r_squared, 0))))
+    return Projection(points, np.nan_to_num(pca.explained_variance_ratio_).tolist())
+
+
+@dataclass(frozen=True)
+class Separation:
+    """How well the embeddings tell classes apart, with labels and without."""
+
+    accuracy: float
+    """What the papers call clustering accuracy: 15 nearest neighbours, on a held-out 30%."""
+    confusion: NDArray[np.int64]
+    """True class x the neighbours' vote, both in sorted order."""
+    nmi: float
+    ari: float
+    contingency: NDArray[np.int64]
+    """True class x k-means cluster, with as many clusters as classes."""
+
+
+def separate(embeddings: NDArray[np.floating], classes: NDArray[Any]) -> Separation:
+    names = np.unique(classes)
+    try:
+        known, unknown, known_classes, truth = train_test_split(
+            embeddings, classes, test_size=0.3, random_state=0, stratify=classes
+        )
+        votes = KNeighborsClassifier(NEIGHBOURS).fit(known, known_classes).predict(unknown)
+    except ValueError as error:
+        raise EarmarkError(f"too few clips for a {NEIGHBOURS}-neighbour test: {error}") from None
+    clusters = KMeans(len(names), n_init=10, random_state=0).fit_predict(embeddings)
+    return Separation(
+        accuracy=float((votes == truth).mean()),
+        confusion=metrics.confusion_matrix(truth, votes, labels=names),
+        nmi=float(metrics.normalized_mutual_info_score(classes, clusters)),
+        ari=float(metrics.adjusted_rand_score(classes, clusters)),
+        contingency=metrics.cluster.contingency_matrix(classes, clusters),
+    )

@@ -1,26 +1,31 @@
-"""A table of predictions becomes the figures that the papers report."""
+"""One run's predictions on one split become the VoiceMOS figures."""
 
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
-from earmark.metrics.agreement import agreement, intervals, system_means
+from earmark.analysis.cells import Cell
+from earmark.analysis.comparisons import has_systems
+from earmark.analysis.estimates import over_seeds
+from earmark.metrics.agreement import MEASURES, Scores, system_means
+from earmark.metrics.bootstrap import intervals, per_seed
 
-_FEWEST_SYSTEMS = 3
+
+def _level(predicted: Scores, rated: Scores) -> dict[str, Any]:
+    bounds = intervals(predicted, rated)
+    return {name: over_seeds(per_seed(name, predicted, rated), bounds[name]) for name in MEASURES}
 
 
-def mos_results(rows: pd.DataFrame) -> dict[str, Any]:
-    """A system's rating is the mean of its clips in these rows, and each system counts equally."""
-    predicted, rated, systems = rows["predicted"], rows["mos"], rows["system"]
+def mos_results(cell: Cell) -> dict[str, Any]:
+    """A system's rating is the mean of its clips in this split, and each system counts equally."""
+    predicted, rated, systems = cell.stacked("mos"), cell.clips["mos"], cell.clips["system"]
     results = {
-        "clips": len(rows),
+        "clips": len(rated),
         "systems": int(systems.nunique()),
-        "utterance": agreement(predicted, rated),
-        "intervals": intervals(predicted, rated),
+        "utterance": _level(predicted, rated.to_numpy()),
         "system": None,
     }
-    if systems.notna().all() and systems.nunique() >= _FEWEST_SYSTEMS:
-        results["system"] = agreement(
-            system_means(predicted, systems), system_means(rated, systems)
-        )
+    if has_systems(cell.clips):
+        means = np.stack([system_means(seed, systems) for seed in predicted])
+        results["system"] = _level(means, system_means(rated, systems))
     return results

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
 Scores: TypeAlias = NDArray[np.float64]
-RESAMPLES = 1000
 
 MEASURES: dict[str, Callable[[Scores, Scores], Any]] = {
     "mse": lambda predicted, rated: np.mean((predicted - rated) ** 2),
@@ -25,19 +24,6 @@ def agreement(predicted: ArrayLike, rated: ArrayLike) -> dict[str, float | None]
     return {
         name: float(measure(x, y)) if varies or name == "mse" else None
         for name, measure in MEASURES.items()
-    }
-
-
-def intervals(predicted: ArrayLike, rated: ArrayLike) -> dict[str, list[float] | None]:
-    """95% percentile intervals from a seeded bootstrap over clips."""
-    x, y = np.asarray(predicted, np.float64), np.asarray(rated, np.float64)
-    rng = np.random.default_rng(0)
-    picks = (rng.integers(len(x), size=len(x)) for _ in range(RESAMPLES))
-    resampled = [agreement(x[pick], y[pick]) for pick in picks]
-    defined = {name: [v for one in resampled if (v := one[name]) is not None] for name in MEASURES}
-    return {
-        name: np.percentile(values, [2.5, 97.5]).tolist() if values else None
-        for name, values in defined.items()
     }
 
 

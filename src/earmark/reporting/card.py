@@ -6,12 +6,10 @@ from typing import Any
 
 import pandas as pd
 
+from earmark.analysis.set_tables import class_counts
 from earmark.audio.frames import FRAME_SAMPLES
 from earmark.audio.units import SAMPLE_RATE
-from earmark.core.schema import read_yaml
-from earmark.corpora.manifest import SPLITS
 from earmark.reporting.pages import data_url, spectrogram_url, write_page
-from earmark.synthesis.priors import DEFAULTS
 from earmark.synthesis.storage import StoredSet
 
 CARD = "card.html"
@@ -39,27 +37,14 @@ def _example(stored: StoredSet, rows: pd.DataFrame) -> dict[str, Any]:
 
 def write_card(stored: StoredSet, path: Path) -> None:
     manifest = stored.manifest
-    table_one = {code: entry["weight"] for code, entry in read_yaml(DEFAULTS)["classes"].items()}
-    titles = stored.description["classes"]
-    classes = []
-    for code in dict.fromkeys([*filter(table_one.get, table_one), *titles]):
-        rows = manifest[manifest["distortion"] == code]
-        classes.append(
-            {
-                "code": code,
-                "title": titles.get(code, "(left out)"),
-                "splits": [int((rows["split"] == split).sum()) for split in SPLITS],
-                "count": len(rows),
-                "paper": table_one.get(code, 0),
-                "example": _example(stored, rows) if len(rows) else None,
-            }
-        )
+    examples = {code: _example(stored, rows) for code, rows in manifest.groupby("distortion")}
+    classes = [entry | {"example": examples.get(entry["code"])} for entry in class_counts(stored)]
     write_page(
         "card.html",
         path,
         set=stored.description,
         classes=classes,
-        paper_total=sum(table_one.values()),
+        paper_total=sum(entry["paper"] for entry in classes),
         hours=manifest["num_samples"].sum() / SAMPLE_RATE / 3600,
         damaged_share=manifest["labels"].map(sum).sum() / manifest["labels"].map(len).sum(),
         full=int(manifest["full"].sum()),

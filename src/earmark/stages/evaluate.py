@@ -5,40 +5,39 @@ import json
 import numpy as np
 import pandas as pd
 
+from earmark.analysis.estimates import estimate
 from earmark.analysis.latent import project
 from earmark.analysis.mos_results import mos_results
 from earmark.analysis.records import write_headline, write_results
+from earmark.analysis.stored import read_cells
 from earmark.core.files import atomic
 from earmark.core.workspace import Workspace
 
 
 def run(workspace: Workspace, name: str) -> None:
+    """Figures are means over the seeds. The points to plot are the first seed's."""
     folder = workspace.data("predictions", name)
     about = json.loads((folder / "about.json").read_bytes())
-    corpora, held_out = about.pop("corpora"), about.pop("held_out")
-    clips = pd.read_parquet(folder / "clips.parquet").assign(pc1=np.nan, pc2=np.nan)
-    tests = []
-    for (corpus, split), rows in clips.groupby(["corpus", "split"], sort=False):
-        test = {
-            "corpus": corpus,
-            "split": split,
-            **corpora[corpus],
-            **mos_results(rows),
-            "pca": None,
-        }
+    corpora, held_out = about.pop("tests"), about.pop("held_out")
+    tests, points = [], []
+    for cell in read_cells(folder / "clips.parquet"):
+        corpus, split = cell.test.split(".")
+        test = {"corpus": corpus, "split": split, **corpora[cell.test], **mos_results(cell)}
+        test["pca"], components = None, {"pc1": np.nan, "pc2": np.nan}
         if corpus in held_out and split == "test":
-            projection = project(np.stack(rows["embedding"].tolist()), rows["mos"].to_numpy())
-            clips.loc[rows.index, ["pc1", "pc2"]] = projection.points
+            projections = [project(seed) for seed in cell.stacked("embedding")]
+            mos = cell.clips["mos"].to_numpy()
+            components = dict(zip(components, projections[0].points.T, strict=True))
             test["pca"] = {
-                "r": projection.multiple_correlation,
-                "explained_variance": projection.explained_variance,
+                "r": estimate("lcc", [projection.fitted(mos) for projection in projections], mos),
+                "explained_variance": projections[0].explained_variance,
             }
-        write_headline(
-            workspace.reports("metrics", name, f"{corpus}.{split}.json"), test["utterance"]
-        )
+        headline = {measure: figure["value"] for measure, figure in test["utterance"].items()}
+        write_headline(workspace.reports("metrics", name, f"{cell.test}.json"), headline)
         tests.append(test)
-    tests.sort(key=lambda test: (list(corpora).index(test["corpus"]), test["split"] == "test"))
+        predicted = cell.stacked("mos")[0]
+        points.append(cell.clips.assign(corpus=corpus, predicted=predicted, **components))
     with atomic(workspace.data("points", f"{name}.parquet")) as partial:
-        clips.drop(columns="embedding").to_parquet(partial, index=False)
+        pd.concat(points).to_parquet(partial, index=False)
     results = {"profile": workspace.params["profile"], **about, "tests": tests}
     write_results(workspace.reports("results", f"{name}.json"), results)

@@ -37,6 +37,7 @@ def run(workspace: Workspace, localizer: str, set_name: str) -> None:
     results = {
         "profile": workspace.params["profile"],
         "training": checkpoint.training,
+        "recipe": checkpoint.recipe.model_dump(),
         "set_fingerprint": stored.description["fingerprint"],
         "speech": stored.description["sources"]["speech"]["title"],
         "split_by": stored.description["sources"]["speech"]["split_by"],

@@ -1,0 +1,47 @@
+"""A finished table as Markdown, CSV, JSON and a page."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+from earmark.analysis.cells import Findings
+from earmark.analysis.grids import Grid, plain
+from earmark.analysis.records import write_results
+from earmark.core.files import write_json, write_text
+from earmark.core.spreadsheet import as_text
+from earmark.core.workspace import Workspace
+from earmark.reporting.pages import write_page
+from earmark.reporting.table_figures import draw
+
+
+def write_table(
+    workspace: Workspace, name: str, title: str, notes: list[str], findings: Findings
+) -> None:
+    folder, profile = workspace.reports("tables", name), workspace.params["profile"]
+    table = {
+        "name": name,
+        "title": title,
+        "profile": profile,
+        "notes": notes,
+        "grids": [asdict(grid) for grid in findings.grids],
+    }
+    figures = {caption: draw(picture) for caption, picture in findings.pictures.items()}
+    write_json(workspace.data("tables", name, "figures.json"), figures)
+    write_results(folder / "table.json", table)
+    parts = [f"# {plain(title)}", f"Profile: {profile}.", *map(plain, notes)]
+    write_text(
+        folder / "table.md", "\n\n".join([*parts, *map(Grid.markdown, findings.grids)]) + "\n"
+    )
+    records = pd.DataFrame(findings.records).round(4)
+    safe = records.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
+    write_text(folder / "values.csv", safe.to_csv(index=False))
+    page = workspace.reports("pages", f"{name}.html")
+    write_page("table.html", page, table=table | {"figures": figures})
+
+
+def read_table(workspace: Workspace, name: str) -> dict[str, Any]:
+    table = json.loads(workspace.reports("tables", name, "table.json").read_bytes())
+    figures = json.loads(workspace.data("tables", name, "figures.json").read_bytes())
+    return table | {"figures": figures}
