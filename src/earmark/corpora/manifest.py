@@ -26,8 +26,10 @@ COLUMNS = pa.schema(
         "split": pa.string(),
         "system": pa.string(),
         "degradation": pa.string(),
-        "mos": pa.float64(),
+        "mos": pa.float64(),  # From 1 to 5. In a P.835 corpus it is OVRL.
         "mos_std": pa.float64(),
+        "sig": pa.float64(),
+        "bak": pa.float64(),
         "votes": pa.list_(pa.float64()),
         "listeners": pa.list_(pa.string()),
     }
