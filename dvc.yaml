@@ -1,5 +1,6 @@
 # The whole graph. Each stage lists exactly the code that it imports, so an edit reruns no more than
 # it must; tests/stages/test_deps.py holds these lists against the imports.
+# An output that may hold restricted audio has `push: false`; the share stages offer the open ones.
 stages:
   check:
     desc: Check params.yaml, and record the versions of the libraries that can change a result.
@@ -8,11 +9,39 @@ stages:
       - params.yaml
       - requirements.lock
       - pipeline/plugins
+      - pipeline/sources
       - src/earmark/stages/check.py
     outs:
       - data/${profile}/libraries.json
       - data/${profile}/corpora/none
+      - data/${profile}/chosen/none
       - data/${profile}/localizers/none
+
+  download:
+    foreach: ${downloads}
+    do:
+      cmd: python -m earmark.stages download ${key}
+      params: ["downloads.${key}"]
+      deps:
+        - data/${profile}/libraries.json
+        - pipeline/sources/${item.source}.yaml
+        - src/earmark/core/errors.py
+        - src/earmark/core/files.py
+        - src/earmark/core/progress.py
+        - src/earmark/core/registry.py
+        - src/earmark/core/schema.py
+        - src/earmark/core/workspace.py
+        - src/earmark/corpora/downloads/checksums.py
+        - src/earmark/corpora/downloads/disk.py
+        - src/earmark/corpora/downloads/fetching.py
+        - src/earmark/corpora/downloads/sources.py
+        - src/earmark/corpora/downloads/transfer.py
+        - src/earmark/corpora/downloads/unpacking.py
+        - src/earmark/stages/__main__.py
+        - src/earmark/stages/download.py
+      # Never cached, so never pushed. It persists, so that an edit to the code fetches nothing.
+      outs:
+        - downloads/${key}: {cache: false, persist: true}
 
   corpus:
     foreach: ${corpora}
@@ -34,12 +63,50 @@ stages:
         - src/earmark/core/schema.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/grouping.py
+        - src/earmark/corpora/listing.py
         - src/earmark/corpora/manifest.py
+        - src/earmark/corpora/matching.py
+        - src/earmark/corpora/reading.py
+        - src/earmark/corpora/responses.py
         - src/earmark/corpora/scanning.py
         - src/earmark/corpora/votes.py
         - src/earmark/stages/__main__.py
         - src/earmark/stages/corpus.py
       outs: ["data/${profile}/corpora/${key}"]
+
+  own_corpus:
+    foreach: ${own_corpora}
+    do:
+      cmd: python -m earmark.stages own_corpus ${key}
+      meta: {threads: 2}
+      params: ["own_corpora.${key}", splitting]
+      deps:
+        - data/${profile}/libraries.json
+        - ${item.audio}
+        - ${item.ratings}
+        - src/earmark/audio/loading.py
+        - src/earmark/audio/units.py
+        - src/earmark/core/errors.py
+        - src/earmark/core/files.py
+        - src/earmark/core/parallel.py
+        - src/earmark/core/progress.py
+        - src/earmark/core/registry.py
+        - src/earmark/core/schema.py
+        - src/earmark/core/workspace.py
+        - src/earmark/corpora/grouping.py
+        - src/earmark/corpora/listing.py
+        - src/earmark/corpora/manifest.py
+        - src/earmark/corpora/matching.py
+        - src/earmark/corpora/own.py
+        - src/earmark/corpora/ratings.py
+        - src/earmark/corpora/scanning.py
+        - src/earmark/corpora/tables.py
+        - src/earmark/corpora/votes.py
+        - src/earmark/stages/__main__.py
+        - src/earmark/stages/own_corpus.py
+        - src/earmark/synthesis/splits.py
+      outs:
+        - data/${profile}/corpora/${key}
 
   generate:
     foreach: ${generated}
@@ -66,6 +133,34 @@ stages:
         - src/earmark/stages/__main__.py
         - src/earmark/stages/generate.py
       outs: ["data/${profile}/corpora/${key}"]
+
+  augment:
+    foreach: ${augmented}
+    do:
+      cmd: python -m earmark.stages augment ${key}
+      meta: {threads: 8}
+      params: ["augmented.${key}"]
+      deps:
+        - data/${profile}/libraries.json
+        - data/${profile}/corpora/${item.speech}
+        - data/${profile}/corpora/${item.noise}
+        - src/earmark/audio/loading.py
+        - src/earmark/audio/units.py
+        - src/earmark/core/errors.py
+        - src/earmark/core/files.py
+        - src/earmark/core/parallel.py
+        - src/earmark/core/progress.py
+        - src/earmark/core/registry.py
+        - src/earmark/core/schema.py
+        - src/earmark/core/seeds.py
+        - src/earmark/core/workspace.py
+        - src/earmark/corpora/libriaugmented.py
+        - src/earmark/corpora/manifest.py
+        - src/earmark/corpora/scanning.py
+        - src/earmark/stages/__main__.py
+        - src/earmark/stages/augment.py
+      outs:
+        - data/${profile}/corpora/${key}: {push: false}
 
   proxy:
     foreach: ${proxy_rated}
@@ -116,7 +211,8 @@ stages:
         - src/earmark/synthesis/splits.py
         - src/earmark/synthesis/storage.py
         - src/earmark/synthesis/utterance.py
-      outs: ["data/${profile}/corpora/${key}"]
+      outs:
+        - data/${profile}/corpora/${key}: {push: false}
 
   plan:
     foreach: ${sets}
@@ -209,7 +305,8 @@ stages:
         - src/earmark/synthesis/splits.py
         - src/earmark/synthesis/storage.py
         - src/earmark/synthesis/utterance.py
-      outs: ["data/${profile}/sets/${key}"]
+      outs:
+        - data/${profile}/sets/${key}: {push: false}
 
   card:
     foreach: ${sets}
@@ -239,7 +336,70 @@ stages:
         - src/earmark/synthesis/priors.py
         - src/earmark/synthesis/rules.py
         - src/earmark/synthesis/storage.py
-      outs: ["reports/${profile}/cards/${key}.html"]
+      outs:
+        - reports/${profile}/cards/${key}.html: {push: false}
+
+  share_set:
+    foreach: ${sets}
+    do:
+      cmd: python -m earmark.stages share sets ${key}
+      deps:
+        - data/${profile}/sets/${key}
+        - reports/${profile}/cards/${key}.html
+        - src/earmark/audio/units.py
+        - src/earmark/core/errors.py
+        - src/earmark/core/files.py
+        - src/earmark/core/registry.py
+        - src/earmark/core/schema.py
+        - src/earmark/core/workspace.py
+        - src/earmark/corpora/manifest.py
+        - src/earmark/corpora/sharing.py
+        - src/earmark/stages/__main__.py
+        - src/earmark/stages/share.py
+        - src/earmark/synthesis/storage.py
+      outs:
+        - data/${profile}/open/sets/${key}
+        - data/${profile}/open/cards/${key}.html
+
+  share_proxy:
+    foreach: ${proxy_rated}
+    do:
+      cmd: python -m earmark.stages share corpora ${key}
+      deps:
+        - data/${profile}/corpora/${key}
+        - src/earmark/audio/units.py
+        - src/earmark/core/errors.py
+        - src/earmark/core/files.py
+        - src/earmark/core/registry.py
+        - src/earmark/core/schema.py
+        - src/earmark/core/workspace.py
+        - src/earmark/corpora/manifest.py
+        - src/earmark/corpora/sharing.py
+        - src/earmark/stages/__main__.py
+        - src/earmark/stages/share.py
+        - src/earmark/synthesis/storage.py
+      outs:
+        - data/${profile}/open/corpora/${key}
+
+  share_augmented:
+    foreach: ${augmented}
+    do:
+      cmd: python -m earmark.stages share corpora ${key}
+      deps:
+        - data/${profile}/corpora/${key}
+        - src/earmark/audio/units.py
+        - src/earmark/core/errors.py
+        - src/earmark/core/files.py
+        - src/earmark/core/registry.py
+        - src/earmark/core/schema.py
+        - src/earmark/core/workspace.py
+        - src/earmark/corpora/manifest.py
+        - src/earmark/corpora/sharing.py
+        - src/earmark/stages/__main__.py
+        - src/earmark/stages/share.py
+        - src/earmark/synthesis/storage.py
+      outs:
+        - data/${profile}/open/corpora/${key}
 
   train_localizer:
     foreach: ${localizers}
@@ -374,11 +534,28 @@ stages:
       plots:
         - reports/${profile}/curves/${key}.csv: {cache: false, x: epoch, y: loss}
 
+  choose:
+    foreach: ${evaluation.corpora}
+    do:
+      cmd: python -m earmark.stages choose ${item}
+      deps:
+        - data/${profile}/corpora/${item}
+        - src/earmark/core/errors.py
+        - src/earmark/core/files.py
+        - src/earmark/core/registry.py
+        - src/earmark/core/schema.py
+        - src/earmark/core/workspace.py
+        - src/earmark/corpora/manifest.py
+        - src/earmark/stages/__main__.py
+        - src/earmark/stages/choose.py
+      outs:
+        - data/${profile}/chosen/${item}
+
   held_out:
     cmd: python -m earmark.stages held_out
     params: [evaluation.corpora]
     deps:
-      - data/${profile}/corpora
+      - data/${profile}/chosen
       - src/earmark/core/errors.py
       - src/earmark/core/files.py
       - src/earmark/core/registry.py

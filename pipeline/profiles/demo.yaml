@@ -2,7 +2,12 @@
 # A model's settings are its paper's, except for those listed. See docs/parameters.md.
 profile: demo
 
+downloads: {}
+
 corpora: {}
+
+# Your own audio and ratings: see docs/own-corpus.md.
+own_corpora: {}
 
 generated:
   voices:
@@ -12,6 +17,8 @@ generated:
     revision: 787e2bde51f316fdd6727dbe37b765f37c766413
   noise: {generator: noise, count: 60}
   rooms: {generator: rooms, count: 30}
+
+augmented: {}
 
 proxy_rated:
   proxy:

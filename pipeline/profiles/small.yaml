@@ -2,14 +2,25 @@
 # A model's settings are its paper's, except for those listed. See docs/parameters.md.
 profile: small
 
+downloads: {}
+
 corpora:
   librispeech: {reader: librispeech, path: corpora/LibriSpeech, subset: true}
-  noise: {reader: folder, path: corpora/noise, licence: "CC0, CC BY and public domain, by file"}
-  rooms: {reader: folder, path: corpora/rir, licence: MIT}
+  noise: {reader: folder, path: corpora/noise, licence: "CC0, CC BY and public domain, by file", restricted: false}
+  rooms: {reader: folder, path: corpora/rir, licence: MIT, restricted: false}
   brspeechmos: {reader: brspeechmos, path: corpora/BRSpeechMOS}
   tcd_voip: {reader: tcd_voip, path: corpora/TCD-VOIP}
+  esc50: {reader: esc50, path: corpora/ESC-50, subset: true}
+  vmc24: {reader: vmc24_track3, path: corpora/VMC24-track3, split: ours}
+  vmc24_all: {reader: vmc24_track3, path: corpora/VMC24-track3, split: test}
+
+# Your own audio and ratings: see docs/own-corpus.md.
+own_corpora: {}
 
 generated: {}
+
+augmented:
+  libriaugmented: {speech: librispeech, noise: noise, count: 320, seed: 1}
 
 proxy_rated: {}
 

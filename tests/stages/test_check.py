@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -37,6 +38,28 @@ def test_a_profile_uses_the_corpora_it_finds_and_keeps_an_edited_file(workspace,
     assert earmark("profile", "tiny")[0] == 2
 
 
+def test_local_folders_and_archives_replace_downloads_and_the_rest_is_listed(workspace, earmark):
+    (workspace / "disk/pstn_train").mkdir(parents=True)
+    (workspace / "disk/pstn_train/pstn_train.csv").write_text("filename,MOS,std\na.wav,3,1\n")
+    (workspace / "disk/pstn_train/a.wav").write_bytes(bytes(2000))
+    (workspace / "disk/NISQA_Corpus.zip").touch()
+    assert earmark("profile", "paper", "--corpora", "disk")[0] == 0
+    check(params := read_yaml(workspace / "params.yaml"))
+    assert "pstn" not in params["downloads"]
+    status, printed = earmark("corpora")
+    assert status == 1
+    for line in (
+        r"pstn +ready +2\.0 kB +restricted",
+        r"nisqa_sim +to unpack +15\.9 GB",
+        r"librispeech +to download +6\.4 GB +open .* CC BY 4\.0",
+        r"tencent: Get .* Save it as corpora/TencentCorups\.zip",
+        r"bvcc: .*Blizzard",
+    ):
+        assert re.search(f"(?m)^{line}", printed), line
+    earmark("profile", "demo")
+    assert earmark("corpora") == (0, "Made by the pipeline: voices, noise, rooms, proxy\n")
+
+
 @pytest.mark.parametrize(
     ("key", "value", "message"),
     [
@@ -61,6 +84,11 @@ def test_a_profile_uses_the_corpora_it_finds_and_keeps_an_edited_file(workspace,
         ("sets.partial.priors.full_share", 2, r"sets\.partial\.priors\.full_share"),
         ("priors.classes.B1.weight", -2, r"priors\.classes\.B1\.weight"),
         ("generated.noise.cuont", 3, r"generated\.noise: unknown key 'cuont'"),
+        ("downloads.x", {"source": "nisqua"}, r"downloads\.x\.source: .*did you mean 'nisqa'"),
+        ("downloads.x", {"source": "nisqa"}, "no corpus has the path downloads/x"),
+        ("corpora.x", {"reader": "pstn", "path": "downloads/x"}, r"corpora\.x\.path"),
+        ("own_corpora.x", {"audio": "a", "ratings": "b", "scale": [1, 1]}, "two different"),
+        ("augmented.x", {"speech": "voices", "noise": "noise", "count": 20}, "multiple of 16"),
         ("evaluaton", {}, "did you mean 'evaluation'"),
         ("profile", "a; rm b", "profile: String should match"),
     ],

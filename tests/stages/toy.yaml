@@ -1,4 +1,7 @@
 profile: toy
+downloads: {}
+own_corpora: {}
+augmented: {}
 corpora:
   mine: {reader: folder, path: my speech, licence: CC0, group: '^(s\d+)/'}
 generated:

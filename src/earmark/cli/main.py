@@ -2,6 +2,7 @@
 
 import typer
 
+from earmark.cli.corpora import corpora
 from earmark.cli.dnsmos import dnsmos
 from earmark.cli.profile import profile
 from earmark.cli.sets import export, rebuild, synth
@@ -16,7 +17,7 @@ app = typer.Typer(
 )
 
 
-for command in (dnsmos, synth, export, rebuild, profile):
+for command in (dnsmos, synth, export, rebuild, profile, corpora):
     app.command()(command)
 
 

@@ -1,9 +1,9 @@
 """Which file a table means, when it gives another folder, letter case or format, or none."""
 
+import posixpath
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import PureWindowsPath
 
 from earmark.audio.loading import AUDIO_SUFFIXES
 from earmark.core.errors import EarmarkError
@@ -11,7 +11,7 @@ from earmark.core.errors import EarmarkError
 
 def as_posix(name: str) -> str:
     """A path as either kind of system writes it, with forward slashes and no leading ./"""
-    return PureWindowsPath(unicodedata.normalize("NFC", name)).as_posix()
+    return posixpath.normpath(unicodedata.normalize("NFC", name).replace("\\", "/"))
 
 
 def clip_id(name: str) -> str:
@@ -40,11 +40,12 @@ class FileIndex:
             shared = min(len(parts), len(wanted))
             if parts[-shared:] == wanted[-shared:]:
                 same_case = clip_id(path).split("/")[-shared:] == clip_id(name).split("/")[-shared:]
-                same_name = PureWindowsPath(path).name == PureWindowsPath(name).name
-                fits[shared, len(parts) == shared, same_case, same_name].append(path)
+                fits[shared, len(parts) == shared, same_case].append(path)
         if not fits:
             return None
         best = fits[max(fits)]
+        if len(best) > 1 and len(set(map(clip_id, best))) == 1:  # One clip in several formats.
+            best = [path for path in best if path.endswith(posixpath.splitext(name)[1])] or best
         if len(best) > 1:
             raise EarmarkError(
                 f"'{name}' could be {best[0]} or {best[1]}; give its folder and suffix"

@@ -8,9 +8,10 @@ from pydantic import model_validator
 
 from earmark.core.errors import EarmarkError
 from earmark.core.schema import Schema
+from earmark.corpora.manifest import MOS_SCALE
 from earmark.corpora.matching import clip_id
-from earmark.corpora.tables import Table, read_table
-from earmark.corpora.votes import MOS_SCALE, per_clip
+from earmark.corpora.tables import Columns, Table, read_table
+from earmark.corpora.votes import per_clip
 
 Column: TypeAlias = Literal[
     "file", "rating", "sig", "bak", "std", "listener", "system", "group", "degradation", "split"
@@ -61,15 +62,9 @@ def read_ratings(path: Path, form: RatingsFormat) -> pd.DataFrame:
     also has `mos_std`, `sig`, `bak`, `votes`, `listeners`, `system`, `group`, `degradation` and
     `split`. A table holds single votes if it has a listener column or repeats a file.
     """
-    named = {column: (header,) for column, header in form.columns.items() if header}
-    taken = {header.casefold() for (header,) in named.values()}
-    usual = {
-        column: tuple(header for header in headers if header not in taken)
-        for column, headers in HEADERS.items()
-        if column not in form.columns
-    }
-    required = list(dict.fromkeys(["file", "rating", *named]))
-    table = read_table(path, {**usual, **named}, required, form.sheet)  # type: ignore[dict-item]
+    named: Columns = {column: (header,) for column, header in form.columns.items() if header}
+    usual: Columns = {column: HEADERS[column] for column in HEADERS if column not in form.columns}
+    table = read_table(path, {**usual, **named}, ["file", "rating", *named], form.sheet)
     rows = _checked_rows(table, form.scale)
     if "listener" in rows or rows["id"].duplicated().any():
         return per_clip(rows.drop(columns="mos_std", errors="ignore"))

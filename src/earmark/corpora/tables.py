@@ -5,9 +5,10 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TypeAlias
 from zipfile import BadZipFile
@@ -98,8 +99,12 @@ def _delimited(path: Path) -> dict[str, _Rows]:
 
     def rows(delimiter: str) -> Iterator[list[str]]:
         lines = io.StringIO(str(decoded), newline="")
-        for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
+        # In this last line a quote that was left open shows, having swallowed it.
+        reader = csv.reader(chain(lines, ["\n"]), delimiter=delimiter, skipinitialspace=True)
+        for row in reader:
             yield [_clean(cell) for cell in row]
+        if row:
+            raise csv.Error("a quote is left open")
 
     return {delimiter: partial(rows, delimiter) for delimiter in ",;\t|"}
 
@@ -130,10 +135,11 @@ def _shown(cell: Any) -> str:
 
 
 def _header_row(rows: _Rows, required: list[Sequence[str]]) -> int | None:
-    for number, row in enumerate(islice(rows(), HEADER_WITHIN_ROWS), 1):
-        keys = set(map(_key, row))
-        if all(keys.intersection(map(_key, names)) for names in required):
-            return number
+    with suppress(csv.Error):  # The wrong delimiter can leave a quote open.
+        for number, row in enumerate(islice(rows(), HEADER_WITHIN_ROWS), 1):
+            keys = set(map(_key, row))
+            if all(keys.intersection(map(_key, names)) for names in required):
+                return number
     return None
 
 
@@ -164,6 +170,8 @@ def _places(path: Path, header: list[str], columns: Columns) -> dict[str, int]:
 
 def _table(path: Path, rows: list[list[str]], header_row: int, columns: Columns) -> Table:
     header = rows[header_row - 1]
+    # Empty headers at the end must not hide the second half of an unquoted decimal comma.
+    width = max(place for place, name in enumerate(header, 1) if name)
     places = _places(path, header, columns)
     body = {
         number: row + [""] * (len(header) - len(row))
@@ -175,12 +183,12 @@ def _table(path: Path, rows: list[list[str]], header_row: int, columns: Columns)
     cells = {column: [row[place] for row in body.values()] for column, place in places.items()}
     table = Table(path, pd.DataFrame(cells, index=list(body), dtype=str))
     for number, row in body.items():
-        if any(row[len(header) :]):
+        if any(row[width:]) and path.suffix.lower() not in _WORKBOOKS:
             raise table.fault(
                 number,
-                f"it has {len(row)} cells and the header has {len(header)}; "
-                "put quotes around a cell that holds the delimiter, such as a decimal comma",
+                f"it has {len(row)} cells and the header has {width}; "
+                "name each column, and put quotes around a number with a decimal comma",
             )
         if any("\n" in row[place] for place in places.values()):
-            raise table.fault(number, "a cell runs over several lines; is a quote left open?")
+            raise table.fault(number, "a cell runs over several lines")
     return table

@@ -9,9 +9,15 @@ from pydantic import StringConstraints
 from earmark.analysis.settings import Evaluation
 from earmark.core.errors import EarmarkError
 from earmark.core.files import write_json, write_text
+from earmark.core.progress import note
 from earmark.core.registry import member
 from earmark.core.schema import Schema, parse, unknown
 from earmark.core.workspace import NONE, Workspace
+from earmark.corpora.downloads.sources import Download, download_of
+from earmark.corpora.libriaugmented import AugmentedSettings
+from earmark.corpora.needs import needs
+from earmark.corpora.own import OwnCorpus
+from earmark.corpora.reading import Declared
 from earmark.synthesis.feasibility import require_noise
 from earmark.synthesis.priors import Priors
 from earmark.synthesis.settings import PLUGINS, SetSettings
@@ -22,15 +28,19 @@ Name: TypeAlias = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z
 """Names become folders and words of commands."""
 
 LIBRARIES = (
-    "av", "numpy", "onnxruntime", "pedalboard", "piper-tts", "pyloudnorm", "pyroomacoustics",
-    "scikit-learn", "scipy", "soundfile", "soxr", "torch", "transformers", "visqol-python",
+    "audiomentations", "av", "fast-mp3-augment", "numpy", "onnxruntime", "pedalboard", "piper-tts",
+    "pyloudnorm", "pyroomacoustics", "python-stretch", "scikit-learn", "scipy", "soundfile", "soxr",
+    "torch", "transformers", "visqol-python",
 )  # fmt: skip
 
 
 class Params(Schema):
     profile: Name
+    downloads: dict[Name, Download]
     corpora: dict[Name, dict[str, Any]]
+    own_corpora: dict[Name, OwnCorpus]
     generated: dict[Name, dict[str, Any]]
+    augmented: dict[Name, AugmentedSettings]
     proxy_rated: dict[Name, SetSettings]
     splitting: Splitting
     sets: dict[Name, SetSettings]
@@ -39,6 +49,22 @@ class Params(Schema):
     evaluation: Evaluation
     priors: dict[str, Any]
 
+    @property
+    def declared(self) -> dict[str, Declared]:
+        return {
+            name: Declared.parse(entry, f"corpora.{name}") for name, entry in self.corpora.items()
+        }
+
+    @property
+    def sources(self) -> list[str]:
+        """The corpora that others can be made from."""
+        return [*self.corpora, *self.own_corpora, *self.generated]
+
+    @property
+    def rated(self) -> list[str]:
+        published = [name for name, one in self.declared.items() if one.describe().labels != "none"]
+        return [*published, *self.own_corpora, *self.proxy_rated]
+
 
 def _require(key: str, name: str, allowed: Iterable[str]) -> None:
     if name not in allowed:
@@ -46,7 +72,7 @@ def _require(key: str, name: str, allowed: Iterable[str]) -> None:
 
 
 def _check_names(params: Params) -> None:
-    corpora = [*params.corpora, *params.generated, *params.proxy_rated, NONE]
+    corpora = [*params.sources, *params.augmented, *params.proxy_rated, NONE]
     for names in (corpora, [*params.localizers, *params.runs, NONE]):
         for name in names:
             if names.count(name) > 1:
@@ -55,17 +81,34 @@ def _check_names(params: Params) -> None:
                 )
 
 
-def _check_corpora(params: Params) -> None:
-    for section, choice in (("corpora", "reader"), ("generated", "generator")):
-        for name, entry in getattr(params, section).items():
-            key = f"{section}.{name}"
-            module = member(f"earmark.corpora.{choice}s", entry.get(choice, ""), f"{key}.{choice}")
-            parse(module.Settings, entry, key)
+def _check_downloads(params: Params) -> None:
+    read = {name: download_of(corpus.settings.path) for name, corpus in params.declared.items()}
+    for name, download in read.items():
+        if download:
+            _require(f"corpora.{name}.path, under downloads", download, params.downloads)
+    for name, settings in params.downloads.items():
+        settings.resolve(f"downloads.{name}")
+        if name not in read.values():
+            raise EarmarkError(
+                f"downloads.{name}: no corpus has the path downloads/{name}; remove the download"
+            )
+
+
+def _check_made_corpora(params: Params) -> None:
+    for name, entry in params.generated.items():
+        key = f"generated.{name}"
+        module = member(
+            "earmark.corpora.generators", entry.get("generator", ""), f"{key}.generator"
+        )
+        parse(module.Settings, entry, key)
+    for name, settings in params.augmented.items():
+        _require(f"augmented.{name}.speech", settings.speech, params.sources)
+        _require(f"augmented.{name}.noise", settings.noise, params.sources)
 
 
 def _check_sets(params: Params) -> None:
     Priors(params.priors, PLUGINS, "priors")
-    sources = [*params.corpora, *params.generated]
+    sources = params.sources
     for section in ("sets", "proxy_rated"):
         for name, settings in getattr(params, section).items():
             key = f"{section}.{name}"
@@ -83,20 +126,21 @@ def _check_models(params: Params) -> None:
         _require(f"{key}.start_from", localizer.start_from, [*params.localizers, NONE])
         if localizer.start_from != NONE and localizer.network:
             raise EarmarkError(f"{key}.network: leave it out, since start_from fixes the network")
-    rated = [*params.corpora, *params.proxy_rated]
+    rated = params.rated
     for name, mos_run in params.runs.items():
         key = f"runs.{name}"
         resolved = mos_run.resolve("mos", key)
         _require(f"{key}.corpus", mos_run.corpus, rated)
         guided = resolved.model.takes_localizer(resolved.config)
         _require(f"{key}.localizer", mos_run.localizer, params.localizers if guided else [NONE])
+    split = [name for name, one in params.declared.items() if one.describe().split_origin != "none"]
     for name in params.evaluation.corpora:
-        _require("evaluation.corpora", name, rated)
+        _require("evaluation.corpora", name, dict.fromkeys([*rated, *split, *params.augmented]))
 
 
 def check(content: dict[str, Any]) -> None:
     params = parse(Params, content)
-    for part in (_check_names, _check_corpora, _check_sets, _check_models):
+    for part in (_check_names, _check_downloads, _check_made_corpora, _check_sets, _check_models):
         part(params)
 
 
@@ -105,6 +149,10 @@ def run(workspace: Workspace) -> None:
         check(workspace.params)
     except EarmarkError as error:
         raise EarmarkError(f"params.yaml: {error}") from None
+    # Not an error, since the stages that were asked for may not need this corpus.
+    for need in needs(workspace.params):
+        if need.advice:
+            note(f"warning: the corpus {need.name} is not ready. {need.advice}")
     write_json(workspace.data("libraries.json"), {name: version(name) for name in LIBRARIES})
-    for folder in ("corpora", "localizers"):
+    for folder in ("corpora", "chosen", "localizers"):
         write_text(workspace.data(folder, NONE), "What a setting of 'none' depends on.\n")

@@ -5,8 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 from earmark.corpora.grouping import GroupRule, groups
+from earmark.corpora.listing import ReaderSettings, list_audio
 from earmark.corpora.manifest import Corpus, CorpusInfo
-from earmark.corpora.scanning import ReaderSettings, list_audio, scan
+from earmark.corpora.scanning import scan
 
 
 class Settings(ReaderSettings):
@@ -17,15 +18,23 @@ class Settings(ReaderSettings):
     restricted: bool = True
 
 
-def read(settings: Settings, jobs: int | None = None) -> Corpus:
-    folder = Path(settings.path)
-    paths = list_audio(folder)
-    info = CorpusInfo(
-        title=settings.title or folder.resolve().name,
+def describe(settings: Settings) -> CorpusInfo:
+    return CorpusInfo(
+        title=settings.title or Path(settings.path).resolve().name,
         folder=settings.path,
         licence=settings.licence,
         credit=settings.credit,
         restricted=settings.restricted,
     )
+
+
+def list_clips(settings: Settings) -> Corpus:
+    paths = list_audio(settings.path)
     clips = pd.DataFrame({"id": paths, "path": paths, "group": groups(paths, settings.group)})
-    return scan(info, clips, jobs)
+    return Corpus(describe(settings), clips)
+
+
+def read(settings: Settings, jobs: int | None = None) -> Corpus:
+    """For commands that take a folder without params.yaml."""
+    listed = list_clips(settings)
+    return scan(listed.info, listed.clips, jobs)

@@ -1,13 +1,13 @@
 """LibriSpeech (OpenSLR 12): `<part>/<speaker>/<chapter>/*.flac`."""
 
-from pathlib import Path
+from pathlib import PurePosixPath
 from typing import Literal
 
 import pandas as pd
 from pydantic import Field
 
+from earmark.corpora.listing import ReaderSettings, counted, list_audio, locate
 from earmark.corpora.manifest import Corpus, CorpusInfo
-from earmark.corpora.scanning import ReaderSettings, list_audio, scan, titled, without_suffix
 
 FILES = {"dev-clean": 2703, "test-clean": 2620, "train-clean-100": 28539, "train-clean-360": 104014}
 
@@ -18,22 +18,24 @@ class Settings(ReaderSettings):
     )
 
 
-def read(settings: Settings) -> Corpus:
-    parts = sorted(set(settings.parts))
-    paths = [f"{part}/{path}" for part in parts for path in list_audio(Path(settings.path, part))]
-    ids = [without_suffix(Path(path).name) for path in paths]
-    info = CorpusInfo(
-        title=titled(
-            f"LibriSpeech {', '.join(parts)}",
-            found=len(paths),
-            expected=sum(FILES[part] for part in parts),
-            subset=settings.subset,
-            re_encoded=any(not path.endswith(".flac") for path in paths),
-        ),
+def describe(settings: Settings) -> CorpusInfo:
+    return CorpusInfo(
+        title=f"LibriSpeech {', '.join(sorted(set(settings.parts)))}",
         folder=settings.path,
         licence="CC BY 4.0",
         credit="Panayotov, Chen, Povey and Khudanpur",
         restricted=False,
     )
-    speakers = [name.split("-")[0] for name in ids]
-    return scan(info, pd.DataFrame({"id": ids, "path": paths, "group": speakers}))
+
+
+def list_clips(settings: Settings) -> Corpus:
+    parts = sorted(set(settings.parts))
+    paths = [
+        f"{folder.relative_to(settings.path).as_posix()}/{path}"
+        for folder in (locate(settings.path, part) for part in parts)
+        for path in list_audio(str(folder))
+    ]
+    ids = [PurePosixPath(path).stem for path in paths]
+    clips = pd.DataFrame({"id": ids, "path": paths, "group": [name.split("-")[0] for name in ids]})
+    expected = sum(FILES[part] for part in parts)
+    return counted(describe(settings), clips, expected, settings.subset, ".flac")

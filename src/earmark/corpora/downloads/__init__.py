@@ -1,0 +1,1 @@
+"""From a publisher's archives to a folder that a reader can use."""
