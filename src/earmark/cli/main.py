@@ -3,7 +3,9 @@
 import typer
 
 from earmark.cli.dnsmos import dnsmos
+from earmark.cli.locate import locate
 from earmark.cli.profile import profile
+from earmark.cli.score import score
 from earmark.cli.sets import export, rebuild, synth
 from earmark.core.errors import exit_on_error
 
@@ -16,7 +18,7 @@ app = typer.Typer(
 )
 
 
-for command in (dnsmos, synth, export, rebuild, profile):
+for command in (score, locate, dnsmos, synth, export, rebuild, profile):
     app.command()(command)
 
 

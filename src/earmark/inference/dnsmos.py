@@ -8,12 +8,14 @@ import torch
 from earmark.audio.loading import AudioError
 from earmark.audio.units import SAMPLE_RATE, Waveform
 from earmark.core.progress import note
+from earmark.inference.threads import torch_threads
 from earmark.models.p835 import windows
 from earmark.models.p835.calibration import calibrate
 from earmark.models.p835.scorer import WindowScorer
 from earmark.models.p835.weights import load_p808, load_p835, weights_sha256
 from earmark.models.shared.hardware import has_bfloat16
 
+WHOLE_SCORES = {"mos": "OVRL", "sig": "SIG", "bak": "BAK", "p808": "P808_MOS"}
 _LARGEST_SAMPLE = 1e15
 """Not far beyond this, a frame's power overflows float32."""
 
@@ -29,7 +31,7 @@ class Dnsmos:
         self.weights_sha256 = weights_sha256(personalized)
         self._scorer = WindowScorer(load_p835(personalized), load_p808(), reduced_precision)
 
-    def official(self, waveform: Waveform) -> dict[str, float]:
+    def official(self, waveform: Waveform, threads: int = 1) -> dict[str, float]:
         """The columns of dnsmos_local.py, from its windows: it skips some, and the clip's end."""
         clip = _prepared(waveform)
         hops = windows.official_hops(len(clip))
@@ -37,19 +39,21 @@ class Dnsmos:
             "len_in_sec": len(waveform) / SAMPLE_RATE,
             "sr": SAMPLE_RATE,
             "num_hops": hops,
-            **self._mean_scores(clip, windows.official_starts(hops), len(waveform)),
+            **self._mean_scores(clip, windows.official_starts(hops), len(waveform), threads),
         }
 
-    def whole(self, waveform: Waveform) -> dict[str, float]:
+    def whole(self, waveform: Waveform, threads: int = 1) -> dict[str, float]:
         """`mos` (OVRL), `sig`, `bak` and `p808`, from windows that leave no sample out."""
         clip = _prepared(waveform)
         starts = windows.covering_starts(len(clip), len(waveform))
-        scores = self._mean_scores(clip, starts, len(waveform))
-        columns = {"mos": "OVRL", "sig": "SIG", "bak": "BAK", "p808": "P808_MOS"}
-        return {name: scores[column] for name, column in columns.items()}
+        scores = self._mean_scores(clip, starts, len(waveform), threads)
+        return {name: scores[column] for name, column in WHOLE_SCORES.items()}
 
-    def _mean_scores(self, clip: Waveform, starts: Sequence[int], period: int) -> dict[str, float]:
-        sig, bak, ovrl, p808 = self._scorer(clip, starts, period).T
+    def _mean_scores(
+        self, clip: Waveform, starts: Sequence[int], period: int, threads: int
+    ) -> dict[str, float]:
+        with torch_threads(1):
+            sig, bak, ovrl, p808 = self._scorer(clip, starts, period, threads).T
         raw = {"OVRL": ovrl, "SIG": sig, "BAK": bak}
         scores = {
             **{f"{name}_raw": values for name, values in raw.items()},

@@ -1,6 +1,8 @@
 """Both networks' raw scores for many windows of a clip, in bounded memory."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import groupby
 from math import lcm
 
@@ -17,6 +19,8 @@ from earmark.models.p835.windows import HOP, WINDOW, consecutive_runs
 
 _WINDOWS_PER_RUN = 100
 """Each run repeats 8 s of the one before, and holds about 1.5 MB for each of its windows."""
+_MOST_THREADS = 3
+"""Each holds a run, and more would take an hour of audio past 1.5 GB."""
 
 
 class WindowScorer:
@@ -27,18 +31,24 @@ class WindowScorer:
         self._p835_body = for_inference(p835.body, reduced_precision)
         self._p808_body = for_inference(p808.body, reduced_precision)
 
-    def __call__(self, clip: Waveform, starts: Sequence[int], period: int) -> NDArray[np.float64]:
-        """Windows x (SIG, BAK, OVRL, P.808), uncalibrated.
+    def __call__(
+        self, clip: Waveform, starts: Sequence[int], period: int, threads: int = 1
+    ) -> NDArray[np.float64]:
+        """Windows x (SIG, BAK, OVRL, P.808), uncalibrated, and the same for any `threads`.
 
         `clip` repeats after `period` samples: its own length, unless it was doubled.
         """
-        scores = []
-        with torch.inference_mode():
-            for run in consecutive_runs(starts, _WINDOWS_PER_RUN):
-                samples = torch.from_numpy(clip[run].astype(np.float32))
-                outputs = [self._run_p835(samples, period), self._run_p808(samples)]
-                scores += torch.cat(outputs, 1).tolist()
-        return np.array(scores)
+        runs = [clip[run] for run in consecutive_runs(starts, _WINDOWS_PER_RUN)]
+        threads = min(threads, len(runs), _MOST_THREADS)
+        with ThreadPoolExecutor(threads) as pool:
+            apply = pool.map if threads > 1 else map
+            return np.concatenate(list(apply(partial(self._run, period=period), runs)))
+
+    @torch.inference_mode()
+    def _run(self, run: Waveform, period: int) -> NDArray[np.float64]:
+        samples = torch.from_numpy(run.astype(np.float32))
+        outputs = [self._run_p835(samples, period), self._run_p808(samples)]
+        return np.array(torch.cat(outputs, 1).tolist())
 
     def _run_p835(self, samples: Tensor, period: int) -> Tensor:
         features = self._p835.features(samples[None])

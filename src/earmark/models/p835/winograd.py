@@ -30,7 +30,8 @@ def _inline(function: _F) -> _F:
 def _compile(function: _F, channels: int) -> _F:
     # The name picks the cache file, where processes compiling at once could mix up two variants.
     function.__qualname__ += f"_{channels}"
-    return cast(_F, numba.njit(function, cache=True, fastmath={"contract"}, error_model="numpy"))
+    compiler = numba.njit(cache=True, nogil=True, fastmath={"contract"}, error_model="numpy")
+    return cast(_F, compiler(function))
 
 
 @_inline

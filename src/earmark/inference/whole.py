@@ -1,0 +1,45 @@
+"""A trained model's outputs from all of a clip, however long."""
+
+from functools import cached_property
+
+import numpy as np
+
+from earmark.audio.units import SAMPLE_RATE, Waveform
+from earmark.inference.engine import Engine, Prediction
+from earmark.inference.threads import torch_threads
+from earmark.inference.windows import Clip
+from earmark.models.shared.base import Model
+from earmark.models.shared.recipe import Recipe
+
+
+class WholeClips:
+    """Cuts a clip into equal pieces that each fit the model's own window, padded its own way.
+
+    One pass over a long clip would not do: attention is quadratic, and a global maximum, as in
+    DNSMOS Pro, would let one moment decide the score of an hour.
+    """
+
+    def __init__(self, model: Model, recipe: Recipe) -> None:
+        self._engine = Engine(model)
+        self._window = recipe.window.model_copy(update={"anchor": "all"})
+        self.localizes = model.localizes
+
+    def __call__(self, waveform: Waveform, threads: int = 1) -> Prediction:
+        with torch_threads(threads):
+            return self._engine.predict(Clip(waveform), self._window)
+
+    @cached_property
+    def dimensions(self) -> dict[str, int]:
+        """Each output's number of axes: 0 for a score. Models tell only by being run."""
+        noise = np.random.default_rng(0).normal(0, 0.1, SAMPLE_RATE).astype(np.float32)
+        return {name: np.ndim(value) for name, value in self(noise).items()}
+
+    @cached_property
+    def localizer(self) -> "WholeClips | None":
+        """This model if it is a localizer, or else the one that it holds."""
+        if self.localizes:
+            return self
+        for part in self._engine.model.children():
+            if isinstance(part, Model) and part.localizes:
+                return WholeClips(part, Recipe(**part.paper_recipe))
+        return None

@@ -1,0 +1,1 @@
+"""Scoring users' files and arrays, and locating their damage."""

@@ -1,0 +1,66 @@
+"""From what `--model` says to a loaded model. Only loading imports torch."""
+
+import os
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from earmark.core.errors import EarmarkError
+from earmark.core.files import file_sha256
+from earmark.scoring.sources import stamp
+
+if TYPE_CHECKING:
+    from earmark.inference.dnsmos import Dnsmos
+    from earmark.inference.whole import WholeClips
+
+DNSMOS = "dnsmos-p835"
+PERSONALIZED = "dnsmos-p835-personalized"
+_IN_A_RUNS_FOLDER = "model.safetensors"
+
+
+@dataclass(frozen=True)
+class Choice:
+    name: str
+    file: Path | None
+    """None for Microsoft's models."""
+    revision: object
+    """Changes with the weights, so that neither a loaded model nor saved rows outlive them."""
+
+    @classmethod
+    def of(cls, model: str | os.PathLike[str]) -> Self:
+        name = os.fspath(model)
+        if name in (DNSMOS, PERSONALIZED):
+            return cls(name, None, version("speechmos"))
+        file = Path(name, _IN_A_RUNS_FOLDER) if Path(name).is_dir() else Path(name)
+        if not file.is_file():
+            raise EarmarkError(
+                f"no model '{name}': give {DNSMOS}, {PERSONALIZED}, a .safetensors file, or a "
+                f"folder that holds {_IN_A_RUNS_FOLDER}"
+            )
+        return cls(name, file, stamp(file))
+
+    @property
+    def sha256(self) -> str:
+        if self.file is None:
+            return load_dnsmos(self.name == PERSONALIZED, False).weights_sha256
+        return load_trained(self)[1]
+
+
+@lru_cache(2)
+def load_dnsmos(personalized: bool, reduced_precision: bool) -> "Dnsmos":
+    from earmark.inference.dnsmos import Dnsmos
+
+    return Dnsmos(personalized, reduced_precision)
+
+
+@lru_cache(2)
+def load_trained(choice: Choice) -> tuple["WholeClips", str]:
+    """The model, and the hash of its file."""
+    from earmark.inference.published import load_checkpoint
+    from earmark.inference.whole import WholeClips
+
+    assert choice.file is not None
+    checkpoint = load_checkpoint(choice.file)
+    return WholeClips(checkpoint.model, checkpoint.recipe), file_sha256(choice.file)

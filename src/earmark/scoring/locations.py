@@ -1,0 +1,139 @@
+"""Where each file is damaged: a row for each span, frame or file."""
+
+import os
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+import numpy as np
+
+from earmark.audio.frames import frame_labels
+from earmark.audio.units import Waveform
+from earmark.audio.vad import Vad
+from earmark.core.errors import EarmarkError
+from earmark.inference.findings import Findings
+from earmark.scoring.choices import Choice, load_trained
+from earmark.scoring.tasks import DECIMALS, Heard, Row, Task, on_scale, require_finite
+from earmark.scoring.views import Views
+
+if TYPE_CHECKING:
+    from earmark.inference.whole import WholeClips
+
+Unit: TypeAlias = Literal["span", "frame", "file"]
+UNCLASSIFIED = "unclassified"
+"""BAM says that a frame is damaged, but not how."""
+_COLUMNS = {
+    "span": ["start", "end", "distortion", "confidence"],
+    "frame": ["frame", "probability", "distorted", "start"],
+    "file": ["status", "seconds", "speech_seconds", "damaged_seconds", "damaged_share", "spans"],
+}
+
+
+def choose_localizer(model: str | os.PathLike[str] | None) -> Choice:
+    if model is None:
+        raise EarmarkError(
+            "locate needs a model, and earmark ships no localizer. Train one with `dvc repro` in "
+            "a workspace, then give --model data/<profile>/localizers/bam, or a DAMOS checkpoint"
+        )
+    return Choice.of(model)
+
+
+def choose_unit(frames: bool, per_file: bool) -> Unit:
+    if frames and per_file:
+        raise EarmarkError("choose a row per frame or a row per file, not both")
+    return "frame" if frames else "file" if per_file else "span"
+
+
+@dataclass(frozen=True)
+class Locate(Task):
+    model: Choice
+    mos_model: Choice | None
+    unit: Unit
+    threshold: float
+    views: Views
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 0 <= self.threshold <= 1:
+            raise EarmarkError(f"the threshold must be from 0 to 1, and is {self.threshold}")
+
+    def columns(self) -> list[str]:
+        self._localizer()
+        mos = ["mos", "mos_raw"] if self._rater() and self.unit == "frame" else []
+        named = ["mos_model", "mos_weights_sha256"] if mos and self.mos_model else []
+        return self.framed([*_COLUMNS[self.unit], *mos, *named])
+
+    def provenance(self) -> Row:
+        cells = {"model": self.model.name, "weights_sha256": self.model.sha256}
+        if self.mos_model:
+            cells |= {"mos_model": self.mos_model.name, "mos_weights_sha256": self.mos_model.sha256}
+        return cells
+
+    def rows(self, heard: Heard, threads: int) -> list[Row]:
+        waveform, rater, mos = heard.waveform, self._rater(), None
+        require_finite(probability := self._localizer()(waveform, threads)["frame_probability"])
+        if rater:
+            require_finite(mos := rater(waveform, threads)["frame_mos"])
+        findings = Findings(len(waveform), probability, self.threshold, mos)
+        self.views.write(heard, findings, self.provenance())
+        if self.unit == "file":
+            return [_file_row(findings, waveform)]
+        return _frame_rows(findings) if self.unit == "frame" else _span_rows(findings)
+
+    def failure(self, reason: str) -> list[Row]:
+        return [{"status": "error", "error": reason}]
+
+    def _localizer(self) -> "WholeClips":
+        if not (found := self.model.file and load_trained(self.model)[0].localizer):
+            raise EarmarkError(
+                f"{self.model.name} cannot locate damage: give a localizer, or a DAMOS checkpoint "
+                "that holds one"
+            )
+        return found
+
+    def _rater(self) -> "WholeClips | None":
+        """The source of frame-level MOS. It costs far more than a localizer, so only if shown."""
+        if self.unit != "frame" and not self.views.pages:
+            return None
+        choice = self.mos_model or self.model
+        network = load_trained(choice)[0] if choice.file else None
+        if network and not network.localizes and "frame_mos" in network.dimensions:
+            return network
+        if self.mos_model:
+            raise EarmarkError(f"{choice.name} gives no frame-level MOS; DAMOS does")
+        return None
+
+
+def _span_rows(findings: Findings) -> list[Row]:
+    return [
+        {"start": a, "end": b, "distortion": UNCLASSIFIED, "confidence": round(mean, DECIMALS)}
+        for a, b, mean in findings.spans()
+    ]
+
+
+def _frame_rows(findings: Findings) -> list[Row]:
+    starts, distorted = findings.edges.tolist(), findings.distorted
+    return [
+        {
+            "frame": frame,
+            "probability": round(probability, DECIMALS),
+            "distorted": int(distorted[frame]),
+            "start": starts[frame],
+            **({} if findings.mos is None else on_scale("mos", float(findings.mos[frame]))),
+        }
+        for frame, probability in enumerate(findings.probability.tolist())
+    ]
+
+
+def _file_row(findings: Findings, waveform: Waveform) -> Row:
+    durations, distorted = np.diff(findings.edges), findings.distorted
+    # Damage counts as speech, since a dropout is silent to a detector of energy.
+    active = distorted | frame_labels(Vad().regions(waveform), len(waveform)).astype(bool)
+    speech, damaged = float(durations[active].sum()), float(durations[distorted].sum())
+    return {
+        "status": "damaged" if damaged else "clean" if speech else "no speech",
+        "seconds": float(findings.edges[-1]),
+        "speech_seconds": round(speech, DECIMALS),
+        "damaged_seconds": round(damaged, DECIMALS),
+        "damaged_share": round(damaged / speech, DECIMALS) if speech else None,
+        "spans": len(findings.spans()),
+    }

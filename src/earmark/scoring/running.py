@@ -1,0 +1,46 @@
+"""Spreading a task over the cores: by file where there are several, or else within the file."""
+
+import atexit
+import gc
+import signal
+from collections.abc import Generator, Sequence
+from concurrent.futures import BrokenExecutor
+from functools import cache, partial
+
+from earmark.core.errors import EarmarkError
+from earmark.core.memory import keep_freed_memory
+from earmark.core.parallel import available_cores, parallel_map
+from earmark.scoring.sources import Source
+from earmark.scoring.tasks import Outcome, Task
+
+
+def run(
+    task: Task, sources: Sequence[Source], jobs: int | None, in_this_process: bool = False
+) -> Generator[Outcome]:
+    """Each source's outcome, in order. No two are ever batched, so none affects another."""
+    jobs = jobs or available_cores()
+    processes = 1 if in_this_process else min(jobs, len(sources))
+    if processes <= 1:
+        yield from (task(source, jobs) for source in sources)
+        return
+    try:
+        yield from parallel_map(partial(_in_worker, task, jobs // processes), sources, processes)
+    except BrokenExecutor:
+        raise EarmarkError(
+            "a worker process was killed, perhaps for lack of memory: try fewer jobs"
+        ) from None
+
+
+@cache
+def tune_process() -> None:
+    """For a process that does nothing but score, and so never for a caller of the API."""
+    keep_freed_memory()
+    # Importing torch makes a million lasting objects, which the collector need not keep visiting.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+
+
+def _in_worker(task: Task, threads: int, source: Source) -> Outcome:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    tune_process()
+    return task(source, threads)
