@@ -84,3 +84,11 @@ def test_bad_usage(arguments):
 def test_the_command_loads_without_heavy_libraries():
     check = "import sys, earmark.cli.dnsmos; sys.exit(bool({'torch', 'numpy'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_someone_elses_file_is_not_replaced():
+    write("a.wav")
+    Path("notes.csv").write_text("mine")
+    assert "is not earmark's" in str(run("-o", "notes.csv").exception)
+    assert Path("notes.csv").read_text() == "mine"
+    assert [run("-o", "out.csv").exit_code for _ in range(2)] == [0, 0]

@@ -3,6 +3,7 @@
 import typer
 
 from earmark.cli.dnsmos import dnsmos
+from earmark.cli.evaluate import evaluate
 from earmark.cli.locate import locate
 from earmark.cli.profile import profile
 from earmark.cli.score import score
@@ -18,7 +19,7 @@ app = typer.Typer(
 )
 
 
-for command in (score, locate, dnsmos, synth, export, rebuild, profile):
+for command in (score, locate, dnsmos, evaluate, synth, export, rebuild, profile):
     app.command()(command)
 
 

@@ -1,0 +1,83 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
+
+from earmark.core.errors import EarmarkError
+from earmark.inference.published import load_checkpoint
+from earmark.inference.whole import WholeClips
+from earmark.models.shared.base import Batch
+from tests import checkpoints
+from tests.encoders import save_wavlm, save_whisper
+from tests.signals import babble
+
+
+def whole(path):
+    checkpoint = load_checkpoint(path)
+    return WholeClips(checkpoint.model, checkpoint.recipe)
+
+
+def direct(model, audio):
+    return model(Batch(torch.from_numpy(audio)[None], torch.tensor([len(audio)])))["mos"].item()
+
+
+def test_published_weights_give_the_published_output(real_data):
+    state, dither = 1, []
+    for _ in range(160_000):
+        state = (1664525 * state + 1013904223) % 2**32
+        dither.append(0.02 * (state / 2**32 - 0.5))
+    turns = 2 * np.pi * np.arange(160_000) / 16000
+    signal = 0.1 * np.sin(440 * turns) * (0.5 + 0.5 * np.sin(3 * turns)) + dither
+    found = whole(real_data / "dnsmos-pro" / "BVCC.safetensors")(signal.astype("f"))
+    assert (found["mos"], found["mos_std"] ** 2) == pytest.approx((2.2420, 0.3724), abs=2e-4)
+
+
+def test_a_short_clip_is_repeated_and_a_long_one_averaged_over_equal_pieces(tmp_path):
+    model, clip = checkpoints.dnsmos_pro(), babble(12.8)
+    clip[102_400:] *= 0.01
+    scorer = whole(checkpoints.save(model, tmp_path / "m.safetensors"))
+    first, second = (direct(model, np.resize(half, 160_000)) for half in np.split(clip, 2))
+    assert abs(first - second) > 1e-4
+    assert scorer(clip[:102_400])["mos"] == pytest.approx(first, abs=1e-6)
+    assert scorer(clip)["mos"] == pytest.approx((first + second) / 2, abs=1e-6)
+
+
+@pytest.mark.parametrize("save_encoder", [save_wavlm, save_whisper])
+def test_skipping_the_initial_weights_changes_nothing(tmp_path, save_encoder):
+    model = checkpoints.damos(encoder={"name": save_encoder(tmp_path / "encoder")})
+    loaded = load_checkpoint(checkpoints.save(model, tmp_path / "m.safetensors")).model
+    assert direct(loaded, babble(1)) == direct(model, babble(1))
+
+
+@pytest.mark.parametrize(
+    ("pretrained", "reason"),
+    [
+        (None, "does not hold its encoder"),
+        ({"architecture": {"model_type": "timm_wrapper"}}, "does not hold its encoder"),
+        ({"architecture": {"model_type": "wavlm", "auto_map": {"AutoModel": "a.B"}}}, "names code"),
+        ({"architecture": {"model_type": "wavlm", "attn_implementation": "a/b"}}, "names code"),
+    ],
+)
+def test_a_checkpoint_that_points_outside_itself_is_refused(tmp_path, pretrained, reason):
+    path = checkpoints.save(checkpoints.damos(), tmp_path / "m.safetensors")
+    with safe_open(path, "pt") as file:
+        header = json.loads(file.metadata()["earmark"])
+    localizer = header["model"]["config"]["localizer"]
+    localizer["config"]["encoder"] = {"name": str(tmp_path), "pretrained": pretrained}
+    save_file(load_file(path), tmp_path / "edited.safetensors", {"earmark": json.dumps(header)})
+    with pytest.raises(EarmarkError, match=reason):
+        load_checkpoint(tmp_path / "edited.safetensors")
+
+
+def test_other_files_are_refused(tmp_path):
+    weights = {"weight": torch.zeros(1)}
+    torch.save(weights, tmp_path / "pickle.pt")
+    save_file(weights, tmp_path / "other.safetensors")
+    save_file({"_encoder.encoder.0.0.bias": torch.zeros(32)}, tmp_path / "part.safetensors")
+    save_file(weights, tmp_path / "header.safetensors", {"earmark": "[]"})
+    for path in tmp_path.iterdir():
+        with pytest.raises(EarmarkError, match="neither an earmark checkpoint nor DNSMOS Pro"):
+            load_checkpoint(path)
