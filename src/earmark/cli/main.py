@@ -2,9 +2,13 @@
 
 import typer
 
+from earmark.cli.compare import compare
 from earmark.cli.corpora import corpora
 from earmark.cli.dnsmos import dnsmos
+from earmark.cli.evaluate import evaluate
+from earmark.cli.locate import locate
 from earmark.cli.profile import profile
+from earmark.cli.score import score
 from earmark.cli.sets import export, rebuild, synth
 from earmark.core.errors import exit_on_error
 
@@ -17,7 +21,7 @@ app = typer.Typer(
 )
 
 
-for command in (dnsmos, synth, export, rebuild, profile, corpora):
+for command in (score, locate, dnsmos, evaluate, synth, export, rebuild, profile, corpora, compare):
     app.command()(command)
 
 
