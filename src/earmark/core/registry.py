@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import pkgutil
+import re
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -11,15 +12,42 @@ from earmark.core.errors import EarmarkError
 from earmark.core.files import file_sha256
 from earmark.core.schema import unknown
 
+PLUGINS = Path("pipeline/plugins")
+_PLAIN_PLUGIN = re.compile(r"(\w[\w-]*\.py):(\w+)", re.ASCII)
+
 
 def member(package: str, name: str, key: str) -> ModuleType:
     """The module `name` of `package`. `key` is the setting that named it."""
-    names = [
-        found.name for found in pkgutil.iter_modules(importlib.import_module(package).__path__)
-    ]
+    _require_member(package, name, key)
+    return importlib.import_module(f"{package}.{name}")
+
+
+def _require_member(package: str, name: str, key: str) -> Path:
+    (folder,) = importlib.import_module(package).__path__
+    names = [found.name for found in pkgutil.iter_modules([folder])]
     if name not in names:
         raise EarmarkError(f"{key}: {unknown('name', name, names)}")
-    return importlib.import_module(f"{package}.{name}")
+    return Path(folder, f"{name}.py")
+
+
+def is_plugin(name: str) -> bool:
+    return ":" in name or name.endswith(".py")
+
+
+def source_file(package: str, name: str, key: str) -> Path:
+    """The file of a member of `package`, or of a workspace's `file.py:Class`. It is not run.
+
+    The name may come from someone else's checkpoint, so it cannot point anywhere else.
+    """
+    if not is_plugin(name):
+        return _require_member(package, name, key)
+    if not (plain := _PLAIN_PLUGIN.fullmatch(name)):
+        raise EarmarkError(
+            f"{key}: {name!r} must read 'file.py:Class', with the plain name of a file in {PLUGINS}"
+        )
+    if not (path := PLUGINS / plain[1]).is_file():
+        raise EarmarkError(f"{key}: '{name}' needs {path}, which this workspace does not have")
+    return path
 
 
 def plugin_class(reference: str, folder: Path) -> type:

@@ -22,6 +22,6 @@ def run(workspace: Workspace, name: str) -> None:
     torch.manual_seed(settings.seed)
     model = resolved.model.create(resolved.config, localizer)
     corpus = Corpus.load(workspace.data("corpora", settings.corpus))
-    task = rating_task(corpus, model, resolved.recipe.mixed_precision, WORK / "cache")
+    task = rating_task(corpus, model, resolved.recipe, WORK / "cache")
     folder, curves = workspace.data("models", name), workspace.reports("curves", f"{name}.csv")
     train(model, resolved.recipe, task, settings.seed, WORK / "training" / name, folder, curves)

@@ -1,78 +1,75 @@
 """A rated corpus as something to learn from."""
 
-import hashlib
-from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import torch
 
-from earmark.audio.frames import frame_count
-from earmark.audio.loading import load_audio
-from earmark.core.files import code_fingerprint, fingerprint
+from earmark.core.errors import EarmarkError
+from earmark.core.files import fingerprint
 from earmark.corpora.manifest import Corpus
-from earmark.inference.engine import Engine
+from earmark.inference.engine import Engine, Prediction
 from earmark.inference.windows import Clip
-from earmark.metrics.agreement import agreement
+from earmark.metrics.agreement import agreement, system_means
 from earmark.models.shared.base import Model
-from earmark.models.shared.hardware import autocast
-from earmark.models.shared.recipe import Window
-from earmark.training.cache import Arrays, cached
+from earmark.models.shared.recipe import Recipe, Window
+from earmark.training.clips import cached_clips
+from earmark.training.examples import mean_ratings, training_examples
 from earmark.training.tasks import Task
 
-
-def frozen_fingerprint(model: Model) -> str:
-    digest = hashlib.sha256()
-    for parameter in model.parameters():
-        if not parameter.requires_grad:
-            digest.update(parameter.detach().cpu().contiguous().numpy().data)
-    return digest.hexdigest()
+_FEWEST_SYSTEMS = 3
 
 
-def _clips(corpus: Corpus, model: Model, mixed: bool, cache: Path) -> Callable[[int], Clip]:
-    """Decoded audio and the model's frozen features are each computed once."""
-    paths, lengths = corpus.paths(), corpus.clips["num_samples"].tolist()
-    audio_key = fingerprint(
-        corpus.clips["sha256"].tolist(), code_fingerprint("earmark.audio.loading")
-    )
-    decoded = cached(
-        cache / audio_key, lambda index: {"audio": load_audio(paths[index])}, lengths, "Decoding"
-    )
-    engine = Engine(model)
-
-    def encode(index: int) -> Arrays:
-        was_training = model.training
-        with autocast(engine.device, mixed):
-            frames = engine.frozen_frames(Clip(decoded(index)["audio"]))
-        model.train(was_training)
-        return {k: v.astype(np.float16) if v.dtype == np.float32 else v for k, v in frames.items()}
-
-    code = code_fingerprint("earmark.models", "earmark.inference")
-    key = fingerprint(
-        audio_key,
-        model.frozen_settings(),
-        frozen_fingerprint(model),
-        mixed,
-        code,
-        torch.__version__,
-    )
-    frozen = cached(cache / key, encode, list(map(frame_count, lengths)), "Encoding")
-    ratings = corpus.clips["mos"].tolist()
-    return lambda index: Clip(decoded(index)["audio"], frozen(index), {"mos": ratings[index]})
-
-
-def rating_task(corpus: Corpus, model: Model, mixed_precision: bool, cache: Path) -> Task:
+def rating_task(corpus: Corpus, model: Model, recipe: Recipe, cache: Path) -> Task:
     train, val = corpus.split("train"), corpus.split("val")
-    train_clip, val_clip = (_clips(part, model, mixed_precision, cache) for part in (train, val))
+    examples = training_examples(train, model, recipe.examples)
+    rated = {scale: column.to_numpy() for scale, column in mean_ratings(val, model).items()}
+    systems = val.clips["system"]
+    has_systems = systems.notna().all() and systems.nunique() >= _FEWEST_SYSTEMS
+    if recipe.select_by == "system_srcc" and not has_systems:
+        raise EarmarkError(
+            f"select_by: system_srcc needs {_FEWEST_SYSTEMS} or more systems, which the validation "
+            f"split of {corpus.info.title} does not name. Set training.select_by to srcc"
+        )
+    train_clip, val_clip = (
+        cached_clips(part, model, recipe.mixed_precision, cache) for part in (train, val)
+    )
+
+    def example(index: int) -> Clip:
+        row, targets = examples.rows[index]
+        return replace(train_clip(row), targets=targets)
+
+    def predict(engine: Engine, window: Window) -> Prediction:
+        clips = [engine.predict(val_clip(row), window) for row in val.clips.index]
+        if absent := {*model.scales, "embedding"} - clips[0].keys():
+            raise EarmarkError(f"{type(model).__name__} must output {' and '.join(sorted(absent))}")
+        per_clip = [name for name in clips[0] if not name.startswith("frame_")]
+        return {name: np.stack([clip[name] for clip in clips]) for name in per_clip}
 
     def validate(engine: Engine, window: Window) -> dict[str, float | None]:
-        scores = [engine.predict(val_clip(index), window)["mos"] for index in val.clips.index]
-        return agreement(scores, val.clips["mos"])
+        outputs = predict(engine, window)
+        pair = outputs["mos"], rated["mos"]
+        metrics = agreement(*pair) | {"l1": float(np.abs(pair[0] - pair[1]).mean())}
+        if has_systems:
+            metrics["system_srcc"] = agreement(*(system_means(x, systems) for x in pair))["srcc"]
+        others = [scale for scale in model.scales if scale != "mos"]
+        return metrics | {f"{s}_lcc": agreement(outputs[s], rated[s])["lcc"] for s in others}
 
-    content = [part.clips[column].tolist() for part in (train, val) for column in ("sha256", "mos")]
+    def calibrate(engine: Engine, window: Window) -> None:
+        engine.model.calibrate(predict(engine, window), rated)
+
+    content = (
+        [part.clips["sha256"].tolist() for part in (train, val)],
+        examples.rows,
+        [ratings.tolist() for ratings in rated.values()],
+        systems.tolist() if has_systems else None,
+    )
     description = {
         "data": corpus.info.title,
         "labels": corpus.info.labels,
+        "examples": examples.kind,
+        "listeners_used": examples.kind == "listeners",
         "data_fingerprint": fingerprint(content),
     }
-    return Task(len(train.clips), train_clip, validate, description)
+    finish = calibrate if model.calibrates else None
+    return Task(len(examples.rows), example, validate, description, finish)

@@ -16,7 +16,7 @@ from earmark.models.shared.recipe import Recipe
 from earmark.training.loop import Trainer
 from earmark.training.tasks import Task
 
-_SELECTORS = {"mos": ("lcc", "srcc", "mse"), "localizers": ("eer", "f1")}
+_SELECTORS = {"mos": ("lcc", "srcc", "mse", "l1", "system_srcc"), "localizers": ("eer", "f1")}
 
 
 @dataclass(frozen=True)
@@ -37,15 +37,21 @@ class RunSettings(Schema):
     def resolve(self, kind: Kind, key: str) -> Resolved:
         cls = model_class(kind, self.model, f"{key}.model")
         recipe = parse(Recipe, merge(cls.paper_recipe, self.training), f"{key}.training")
+        config = parse(cls.Config, self.network, f"{key}.network")
+        examples = ["clips"] + ["votes"] * (kind == "mos")
+        examples += ["listeners"] * (cls.listener_slots(config) > 1)
+        if cls.localizes and (recipe.max_pitch_cents or recipe.max_tempo_change):
+            raise EarmarkError(f"{key}.training: a localizer's pitch and tempo cannot be changed")
         anchors = ("all",) if cls.localizes else ("start", "centre", "all")
         for setting, value, allowed in (
             ("select_by", recipe.select_by, _SELECTORS[kind]),
+            ("examples", recipe.examples, examples),
             ("crop.anchor", recipe.crop.anchor, ("start", "centre", "random")),
             ("window.anchor", recipe.window.anchor, anchors),
         ):
             if value not in allowed:
                 raise EarmarkError(f"{key}.training.{setting}: must be one of {', '.join(allowed)}")
-        return Resolved(cls, parse(cls.Config, self.network, f"{key}.network"), recipe)
+        return Resolved(cls, config, recipe)
 
 
 class MosRun(RunSettings):

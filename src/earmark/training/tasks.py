@@ -17,3 +17,5 @@ class Task:
     validate: Callable[[Engine, Window], dict[str, float | None]]
     description: dict[str, Any]
     """It goes into the checkpoint, and holds a hash of the data."""
+    finish: Callable[[Engine, Window], None] | None = None
+    """A last step for the weights that were kept."""

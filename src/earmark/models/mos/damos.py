@@ -3,45 +3,54 @@
 from typing import Any, ClassVar, Literal, Self
 
 import torch
-from pydantic import Field
+from pydantic import Field, field_validator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from earmark.core.schema import Schema
-from earmark.models.shared.base import Batch, Model, Outputs, from_blueprint
-from earmark.models.shared.encoders import (
-    STEP_SAMPLES,
-    STEPS_PER_FRAME,
-    EncoderConfig,
-    build_encoder,
-)
+from earmark.core.errors import EarmarkError
+from earmark.core.schema import parse
+from earmark.models.shared.base import Batch, FrozenPart, Model, Outputs, from_blueprint
+from earmark.models.shared.encoder_model import EncoderModel, EncoderModelConfig
+from earmark.models.shared.encoders import STEPS_PER_FRAME
+from earmark.models.shared.padding import masked_mean
 
 
-class DamosConfig(Schema):
-    encoder: EncoderConfig = EncoderConfig()
+class DamosConfig(EncoderModelConfig):
     hidden: int = Field(256, ge=1)
     dropout: float = Field(0.1, ge=0, lt=1)
-    layers: Literal["dsla", "mean", "last"] = "dsla"
+    layers: Literal["dsla", "mean", "last"] | int = "dsla"
+    """A number is that layer alone, counted from 1."""
     film: bool = True
+    mask: Literal["predicted", "zeros", "ones"] = "predicted"
     modulation_bias: float = Field(0, ge=0)
     """The m of equation 9."""
     lqr: bool = True
-    pooled_steps: Literal[1, 2, 4, 8] = 1
-    """Not in the paper: average this many 20 ms steps, which shrinks a frozen encoder's cache."""
-    standardize: bool = False
-    """Not in the paper: scale each feature of each layer, which a frozen encoder cannot learn."""
     localizer: dict[str, Any] | None = None
     """Filled in from the run's localizer, which the checkpoint then holds."""
 
+    @field_validator("layers", mode="before")
+    @classmethod
+    def _check_layers(cls, layers: object) -> object:
+        if layers not in ("dsla", "mean", "last") and not (type(layers) is int and layers >= 1):
+            raise ValueError("must be 'dsla', 'mean' or 'last', or a layer's number from 1")
+        return layers
 
-def _mean(values: Tensor, real: Tensor) -> Tensor:
-    """Over the steps that are not padding."""
-    weights = real / real.sum(1, keepdim=True)
-    return (weights[:, None].to(values.dtype) @ values.flatten(2)).view_as(values[:, 0])
+
+class PredictedMask(FrozenPart):
+    title = "Locating"
+
+    def __init__(self, localizer: Model) -> None:
+        super().__init__(localizer.blueprint())
+        self.localizer = localizer
+        self.code = (__name__, type(localizer).__module__, "earmark.models.shared.encoders")
+
+    def frozen_frames(self, batch: Batch) -> dict[str, Tensor]:
+        return {"mask": self.localizer(batch)["frame_probability"] > 0.5}  # Equation 1.
 
 
-class Damos(Model):
+class Damos(EncoderModel):
     Config = DamosConfig
+    reads_all_layers = True
     paper_recipe: ClassVar[dict[str, Any]] = {
         "learning_rate": 1e-4,
         "encoder_learning_rate": 1e-6,
@@ -55,13 +64,12 @@ class Damos(Model):
     }
 
     def __init__(self, config: DamosConfig) -> None:
-        super().__init__()
-        self.encoder = build_encoder(config.encoder)
-        self.config = config.model_copy(update={"encoder": self.encoder.config})
+        super().__init__(config)
         width, hidden = self.encoder.width, config.hidden
-        if config.standardize:
-            self.standardize = nn.BatchNorm1d(
-                self.encoder.depth * width, affine=False, momentum=0.02
+        if isinstance(config.layers, int) and config.layers > self.encoder.depth:
+            raise EarmarkError(
+                f"network.layers is {config.layers}, "
+                f"and {config.encoder.name} has {self.encoder.depth} layers"
             )
         if config.layers == "dsla":
             self.layer_weight = nn.Linear(width, 1)
@@ -87,62 +95,55 @@ class Damos(Model):
         model.localizer.load_state_dict(localizer.state_dict())
         return model
 
-    def _encode(self, batch: Batch) -> Tensor:
-        """Equation 2, as clips x frames x steps in a frame x layers x width."""
-        layers = torch.stack(self.encoder(batch.audio, batch.lengths), 2)
-        pooled = self.config.pooled_steps
-        if pooled > 1:
-            real = batch.real_steps(layers.shape[1], STEP_SAMPLES).view(-1, pooled)
-            real[:, 0] = True  # A group that is all padding is dropped later; this keeps it finite.
-            layers = _mean(layers.view(*real.shape, *layers.shape[2:]), real)
-        return layers.view(len(batch.audio), -1, STEPS_PER_FRAME // pooled, *layers.shape[-2:])
+    def force_mask(self, mask: str) -> None:
+        """From now on, modulate by a mask of all 'zeros' or 'ones', or the 'predicted' one."""
+        if not self.config.film:
+            raise EarmarkError("this DAMOS was trained with film: false, so it has no mask")
+        self.config = parse(DamosConfig, dict(self.config) | {"mask": mask})
 
-    def frozen_frames(self, batch: Batch) -> dict[str, Tensor]:
-        frames = {}
-        if self.config.film:
-            frames["mask"] = self.localizer(batch)["frame_probability"] > 0.5  # Equation 1.
-        if self.config.encoder.frozen:
-            frames["layers"] = self._encode(batch)
-        return frames
+    def frozen_parts(self) -> list[FrozenPart]:
+        guided = self.config.film and self.config.mask == "predicted"
+        return super().frozen_parts() + ([PredictedMask(self.localizer)] if guided else [])
 
-    def frozen_settings(self) -> dict[str, Any]:
-        return self.config.model_dump(mode="json", include={"encoder", "localizer", "pooled_steps"})
+    def _mask(self, batch: Batch, frames: int) -> Tensor:
+        if self.config.mask != "predicted":
+            return batch.lengths.new_full((1, frames), self.config.mask == "ones", dtype=torch.bool)
+        if "mask" in batch.frames:
+            return batch.frames["mask"]
+        return PredictedMask(self.localizer).frozen_frames(batch)["mask"]
 
     def forward(self, batch: Batch) -> Outputs:
         config = self.config
-        frames = batch.frames or self.frozen_frames(batch)
-        layers = frames["layers"] if "layers" in frames else self._encode(batch)
-        steps_per_frame = layers.shape[2]
-        layers = layers.flatten(1, 2).float()
-        real = batch.real_steps(layers.shape[1], STEP_SAMPLES * config.pooled_steps)
+        layers, real = self.layers(batch)  # Equation 2.
+        steps_per_frame = STEPS_PER_FRAME // config.pooled_steps
+        if config.film:
+            mask = self._mask(batch, layers.shape[1] // steps_per_frame)
         with torch.autocast(layers.device.type, enabled=False):
-            if config.standardize:
-                scaled = self.standardize(layers[real].flatten(1)).view(-1, *layers.shape[2:])
-                layers = torch.zeros_like(layers).index_put_((real,), scaled)
             weights = self._layer_weights(layers, real)
             features = (weights[:, None, None] @ layers)[:, :, 0]  # Equation 4.
             if config.film:
-                mask = frames["mask"].repeat_interleave(steps_per_frame, 1)[..., None]
+                mask = mask.repeat_interleave(steps_per_frame, 1)[..., None]
                 clean, distorted = self.gate(layers.new_tensor([[0], [1]]))  # Equation 5.
                 features = features * (config.modulation_bias + distorted.where(mask, clean))
             if not config.lqr:
-                features = _mean(features, real)[:, None]
+                features = masked_mean(features, real)[:, None]
             hidden = self.head(features).expand(*real.shape, -1)
             step_mos = self.score(hidden)  # Equation 7.
             return {
-                "mos": _mean(step_mos, real)[:, 0],  # Equation 8.
+                "mos": masked_mean(step_mos, real)[:, 0],  # Equation 8.
                 "frame_mos": step_mos[..., 0].unflatten(1, (-1, steps_per_frame)).mean(2),
-                "embedding": _mean(hidden, real),
+                "embedding": masked_mean(hidden, real),
                 "layer_weights": weights,
             }
 
     def _layer_weights(self, layers: Tensor, real: Tensor) -> Tensor:
         clips, _, depth, _ = layers.shape
         if self.config.layers == "dsla":
-            return self.layer_weight(_mean(layers, real))[..., 0].sigmoid()  # Equation 3.
+            return self.layer_weight(masked_mean(layers, real))[..., 0].sigmoid()  # Equation 3.
         if self.config.layers == "mean":
             return layers.new_full((clips, depth), 1 / depth)
-        return torch.eye(depth, device=layers.device)[-1].expand(clips, -1)
+        chosen = depth if self.config.layers == "last" else self.config.layers
+        return torch.eye(depth, device=layers.device)[chosen - 1].expand(clips, -1)
 
     def loss(self, outputs: Outputs, batch: Batch) -> Tensor:
         return functional.mse_loss(outputs["mos"], batch.targets["mos"])

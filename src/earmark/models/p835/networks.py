@@ -49,8 +49,11 @@ class Body(nn.Module):
             nn.Linear(64, outputs),
         )
 
+    def embed(self, maps: Tensor) -> Tensor:
+        return self.last(maps).amax((2, 3))
+
     def head(self, maps: Tensor) -> Tensor:
-        return self.dense(self.last(maps).amax((2, 3)))
+        return self.dense(self.embed(maps))
 
     def forward(self, features: Tensor) -> Tensor:
         return self.head(self.stages(features))

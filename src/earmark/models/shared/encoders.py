@@ -42,13 +42,22 @@ class Encoder(nn.Module):
     config: EncoderConfig
     width: int
     depth: int
+    hears_padding = False
+    """No mask can hide a batch's padding from it, so each clip is encoded alone."""
 
     def forward(self, audio: Tensor, lengths: Tensor | None = None) -> list[Tensor]:
         """Each layer's output, as clips x steps x width. Given `lengths`, padding is masked."""
         padded = functional.pad(audio, (0, -audio.shape[1] % FRAME_SAMPLES))
-        real = None
-        if lengths is not None and bool((lengths <= padded.shape[1] - STEP_SAMPLES).any()):
-            real = torch.arange(padded.shape[1], device=audio.device) < lengths[:, None]
+        if lengths is None:
+            return self._encode(padded, None)
+        if self.hears_padding and lengths.min() <= padded.shape[1] - FRAME_SAMPLES:
+            steps = padded.shape[1] // STEP_SAMPLES
+            alone = [self(row[None, :n], n[None]) for row, n in zip(audio, lengths, strict=True)]
+            return [
+                torch.cat([functional.pad(one, (0, 0, 0, steps - one.shape[1])) for one in layer])
+                for layer in zip(*alone, strict=True)
+            ]
+        real = torch.arange(padded.shape[1], device=audio.device) < lengths[:, None]
         return self._encode(padded, real)
 
     def _encode(self, audio: Tensor, real: Tensor | None) -> list[Tensor]:
@@ -115,16 +124,21 @@ class WaveformEncoder(Encoder):
         super().__init__()
         self.config, self.network = config, network
         self.width, self.depth = network.config.hidden_size, network.config.num_hidden_layers
+        self.hears_padding = network.config.feat_extract_norm == "group"  # A mean over time.
         network.feature_extractor._freeze_parameters()
 
     def _encode(self, audio: Tensor, real: Tensor | None) -> list[Tensor]:
         assert self.config.pretrained is not None
+        mask = None
+        if real is not None and not (steps := real[:, ::STEP_SAMPLES]).all():
+            # The library counts the steps whose whole field lies under the mask.
+            heard = steps.sum(1, keepdim=True) * STEP_SAMPLES + 80
+            mask = (torch.arange(audio.shape[1] + 256, device=audio.device) < heard).long()
         # With 256 more samples, a 400-sample field at a stride of 320 gives 8 steps a frame.
         audio = functional.pad(audio, (0, 256))
-        real = None if real is None else functional.pad(real, (0, 256))
         if self.config.pretrained["standardize"]:
-            audio = _standardized(audio, real)
-        mask = None if real is None else real.long()
+            counted = None if real is None else functional.pad(real, (256, 0), value=True)
+            audio = _standardized(audio, counted)
         output = self.network(audio, attention_mask=mask, output_hidden_states=True)
         return [*output.hidden_states[1:-1], output.last_hidden_state]
 
@@ -144,17 +158,24 @@ class WhisperEncoder(Encoder):
         self.register_buffer("window", torch.hann_window(400), persistent=False)
 
     def _encode(self, audio: Tensor, real: Tensor | None) -> list[Tensor]:
+        if audio.shape[1] > self.network.embed_positions.num_embeddings * STEP_SAMPLES:
+            raise EarmarkError("Whisper needs a crop and a window of at most 29.92 seconds")
         with torch.autocast(audio.device.type, enabled=False):
             mel = (self.filters @ _power_spectrum(audio, 400, self.window)).clamp(min=1e-10).log10()
         features = (torch.maximum(mel, mel.amax((1, 2), keepdim=True) - 8) + 4) / 4
         network = self.network
         hidden = functional.gelu(network.conv2(functional.gelu(network.conv1(features))))
         hidden = hidden.transpose(1, 2) + network.embed_positions.weight[: hidden.shape[2]]
-        mask = None if real is None else real[:, None, None, ::STEP_SAMPLES]
+        mask = None if real is None or real.all() else real[:, None, None, ::STEP_SAMPLES]
         layers = []
         for layer in network.layers:
             layers.append(hidden := layer(hidden, mask))
         return [*layers[:-1], network.layer_norm(hidden)]
+
+
+def _require_family(model_type: str) -> None:
+    if model_type not in (*_WAVEFORM_FAMILIES, "whisper"):
+        raise ValueError(f"'{model_type}' is not a WavLM, wav2vec 2.0, HuBERT or Whisper model")
 
 
 def _load_pretrained(config: EncoderConfig) -> tuple[EncoderConfig, Any]:
@@ -163,21 +184,24 @@ def _load_pretrained(config: EncoderConfig) -> tuple[EncoderConfig, Any]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     if config.pretrained is not None:
-        stored = transformers.AutoConfig.for_model(**config.pretrained["architecture"])
-        return config, transformers.AutoModel.from_config(stored)
+        # This may be someone else's checkpoint, so the keys that can name code are dropped.
+        settings = {
+            key: value
+            for key, value in config.pretrained["architecture"].items()
+            if key != "auto_map" and "implementation" not in key
+        }
+        _require_family(settings["model_type"])
+        stored = transformers.AutoConfig.for_model(**settings)
+        return config, transformers.AutoModel.from_config(stored, trust_remote_code=False)
+    source: dict[str, Any] = {"revision": config.revision, "trust_remote_code": False}
     try:
-        architecture = transformers.AutoConfig.from_pretrained(
-            config.name, revision=config.revision
-        )
-        if architecture.model_type not in (*_WAVEFORM_FAMILIES, "whisper"):
-            raise ValueError("it is not a WavLM, wav2vec 2.0, HuBERT or Whisper model")
+        architecture = transformers.AutoConfig.from_pretrained(config.name, **source)
+        _require_family(architecture.model_type)
         architecture.update({"layerdrop": 0.0, "apply_spec_augment": False, "mask_time_prob": 0.0})
         network = transformers.AutoModel.from_pretrained(
-            config.name, revision=config.revision, config=architecture, dtype=torch.float32
+            config.name, config=architecture, dtype=torch.float32, **source
         )
-        inputs = transformers.AutoFeatureExtractor.from_pretrained(
-            config.name, revision=config.revision
-        )
+        inputs = transformers.AutoFeatureExtractor.from_pretrained(config.name, **source)
     except (OSError, ValueError) as error:
         raise EarmarkError(f"encoder '{config.name}' cannot be loaded: {error}") from None
     pretrained = {
