@@ -4,6 +4,7 @@ import librosa
 import numpy as np
 import pytest
 import scipy.signal
+import scipy.stats
 import torch
 
 from earmark.core.errors import EarmarkError
@@ -138,6 +139,27 @@ def test_it_overfits_a_few_clips_and_survives_a_checkpoint(build, tmp_path, name
         assert np.isfinite(outputs["mos"]) and outputs["embedding"].ndim == 1
 
 
+@pytest.mark.parametrize("name", SMALL)
+def test_the_published_recipe_reaches_every_weight_through_a_padded_batch(build, tmp_path, name):
+    model, targets = build(name).train(), dict.fromkeys(("mos", "sig", "bak"), 5.0)
+    clips = [Clip(speech(3000 * n), targets=targets) for n in (1, 2)]
+    brief = {"epochs": 1, "epoch_updates": 1, "batch_size": 2, "crop": {"seconds": 0.5}}
+    recipe = RunSettings(model=name, training=brief).resolve("mos", "run").recipe
+    task = Task(2, clips.__getitem__, lambda *_: {recipe.select_by: 0}, {})
+    Trainer(model, recipe, task, 0).fit(tmp_path / "progress.pt")
+    gradients = {key: p.grad for key, p in model.named_parameters() if p.requires_grad}
+    assert [key for key, g in gradients.items() if g is None or not g.isfinite().all()] == []
+
+
+def test_a_change_to_one_encoder_setting_keeps_the_models_other_defaults():
+    def encoder(model, **changes):
+        run = RunSettings(model=model, network={"encoder": changes})
+        return run.resolve("mos", "run").config.encoder
+
+    assert encoder("ssl_mos", frozen=True).name == "facebook/wav2vec2-base"
+    assert encoder("mosa_net_plus", name="openai/whisper-tiny").frozen
+
+
 @pytest.mark.filterwarnings("ignore:Empty filters")
 def test_nisqas_features_are_librosas(build):
     audio = babble(1)
@@ -182,6 +204,18 @@ def test_utmoss_and_ldnets_losses_are_the_plain_sums(build):
     ]
     utmos = sum((e / 2) ** 2 for e in errors if abs(e / 2) > 0.25) / 6 + 0.5 * np.mean(pairs) / 2
     assert build("utmos", tolerance=0.25).loss(outputs, batch).item() == pytest.approx(utmos)
+
+
+def test_deepmoss_loss_is_a_gaussians_plus_the_distance_to_its_teacher(build):
+    model, real = build("deepmos", target_noise=0), torch.tensor([[True, True, False]])
+    student, teacher = (
+        {"step_mos": torch.tensor([mean]), "step_variance": torch.tensor([variance]), "real": real}
+        for mean, variance in (([3.0, 4, 9], [0.25, 4, 9]), ([2.0, 4, 0], [0.25, 1, 0]))
+    )
+    expected = -scipy.stats.norm.logpdf(3.5, [3, 4], [0.5, 2]).mean() - np.log(2 * np.pi) / 2
+    batch = Batch(None, None, targets={"mos": torch.tensor([3.5])})
+    assert model.loss(student, batch).item() == pytest.approx(expected)
+    assert model.teacher_loss(student, teacher).item() == pytest.approx(1 / 2 + 9 / 2)
 
 
 @pytest.mark.parametrize("name", ["utmos", "ldnet"])

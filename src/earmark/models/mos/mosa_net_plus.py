@@ -21,8 +21,13 @@ _LEAST_HZ = 50
 _TOP_SCORE = 5
 
 
+class FrozenWhisper(EncoderConfig):
+    name: str = "openai/whisper-large-v3"
+    frozen: bool = True
+
+
 class MosaNetPlusConfig(EncoderModelConfig, MosnetCnnConfig):
-    encoder: EncoderConfig = EncoderConfig(name="openai/whisper-large-v3", frozen=True)
+    encoder: FrozenWhisper = FrozenWhisper()
 
 
 class SincFilters(nn.Module):

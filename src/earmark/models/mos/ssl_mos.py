@@ -7,14 +7,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from earmark.models.shared.base import Batch, Outputs
-from earmark.models.shared.encoder_model import EncoderModel, EncoderModelConfig
-from earmark.models.shared.encoders import EncoderConfig
+from earmark.models.shared.encoder_model import EncoderModel, EncoderModelConfig, Wav2Vec2Base
 from earmark.models.shared.padding import masked_mean
 from earmark.models.shared.recipe import WHOLE_CLIPS
 
 
 class SslMosConfig(EncoderModelConfig):
-    encoder: EncoderConfig = EncoderConfig(name="facebook/wav2vec2-base")
+    encoder: Wav2Vec2Base = Wav2Vec2Base()
 
 
 class SslMos(EncoderModel):

@@ -7,8 +7,7 @@ from pydantic import Field
 from torch import Tensor, nn
 
 from earmark.models.shared.base import Batch, Outputs
-from earmark.models.shared.encoder_model import EncoderModel, EncoderModelConfig
-from earmark.models.shared.encoders import EncoderConfig
+from earmark.models.shared.encoder_model import EncoderModel, EncoderModelConfig, Wav2Vec2Base
 from earmark.models.shared.listeners import LISTENER_WIDTH, AppendListener, clipped_mse
 from earmark.models.shared.padding import masked_mean
 from earmark.models.shared.recurrent import BiLstm
@@ -17,7 +16,7 @@ _DOMAIN_WIDTH = 128
 
 
 class UtmosConfig(EncoderModelConfig):
-    encoder: EncoderConfig = EncoderConfig(name="facebook/wav2vec2-base")
+    encoder: Wav2Vec2Base = Wav2Vec2Base()
     listener_slots: int = Field(3000, ge=2)
     hidden: int = Field(512, ge=1)
     """Of each direction of the LSTM. The layer after it is four times as wide."""

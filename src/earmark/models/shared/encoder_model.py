@@ -17,6 +17,10 @@ from earmark.models.shared.encoders import (
 from earmark.models.shared.padding import masked_mean, on_real_steps
 
 
+class Wav2Vec2Base(EncoderConfig):
+    name: str = "facebook/wav2vec2-base"
+
+
 class EncoderModelConfig(Schema):
     encoder: EncoderConfig = EncoderConfig()
     pooled_steps: Literal[1, 2, 4, 8] = 1
