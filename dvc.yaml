@@ -1,6 +1,26 @@
 # The whole graph. Each stage lists exactly the code that it imports, so an edit reruns no more than
 # it must; tests/stages/test_deps.py holds these lists against the imports.
 # An output that may hold restricted audio has `push: false`; the share stages offer the open ones.
+vars:
+  # A table that params.yaml does not fill has no inputs.
+  - table_contents:
+      damos_1: {rows: {}, tests: {}}
+      damos_2: {rows: {}, tests: {}}
+      damos_3: {rows: {}, tests: {}}
+      damos_4: {rows: {}, tests: {}}
+      damos_5: {rows: {}, tests: {}}
+      damos_6: {rows: {}, tests: {}}
+      damos_7: {rows: {}, tests: {}}
+      damos_8: {rows: {}, tests: {}}
+      damos_9: {rows: {}, tests: {}}
+      damos_figure_2: {rows: {}, tests: {}}
+      dnsmos_c_2: {rows: {}, tests: {}}
+      dnsmos_c_3: {rows: {}, tests: {}}
+      dnsmos_c_4: {rows: {}, tests: {}}
+      dnsmos_c_figure_3: {rows: {}, tests: {}}
+      p835: {rows: {}, tests: {}}
+      own: {rows: {}, tests: {}}
+
 stages:
   check:
     desc: Check params.yaml, and record the versions of the libraries that can change a result.
@@ -10,12 +30,19 @@ stages:
       - requirements.lock
       - pipeline/plugins
       - pipeline/sources
+      - pipeline/tables.yaml
+      - src/earmark/models/mos
       - src/earmark/stages/check.py
     outs:
       - data/${profile}/libraries.json
       - data/${profile}/corpora/none
-      - data/${profile}/chosen/none
+      - data/${profile}/held_out/none
       - data/${profile}/localizers/none
+      - data/${profile}/points/none
+      - data/${profile}/speed/none
+      - data/${profile}/tables/none
+      - data/${profile}/models/dnsmos-p835
+      - data/${profile}/code
 
   download:
     foreach: ${downloads}
@@ -316,6 +343,10 @@ stages:
         - data/${profile}/sets/${key}
         - src/earmark/reporting/templates/base.html
         - src/earmark/reporting/templates/card.html
+        - src/earmark/analysis/cells.py
+        - src/earmark/analysis/estimates.py
+        - src/earmark/analysis/grids.py
+        - src/earmark/analysis/set_tables.py
         - src/earmark/audio/editing.py
         - src/earmark/audio/frames.py
         - src/earmark/audio/loading.py
@@ -329,6 +360,8 @@ stages:
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
         - src/earmark/distortions
+        - src/earmark/metrics/agreement.py
+        - src/earmark/metrics/bootstrap.py
         - src/earmark/reporting/card.py
         - src/earmark/reporting/pages.py
         - src/earmark/stages/__main__.py
@@ -434,6 +467,7 @@ stages:
         - src/earmark/stages/__main__.py
         - src/earmark/stages/train_localizer.py
         - src/earmark/synthesis/storage.py
+        - src/earmark/training/batching.py
         - src/earmark/training/frame_scores.py
         - src/earmark/training/localizing.py
         - src/earmark/training/loop.py
@@ -497,7 +531,7 @@ stages:
         - data/${profile}/libraries.json
         - data/${profile}/corpora/${item.corpus}
         - data/${profile}/localizers/${item.localizer}
-        - src/earmark/models/mos/${item.model}.py
+        - data/${profile}/code/${key}
         - src/earmark/audio/frames.py
         - src/earmark/audio/loading.py
         - src/earmark/audio/spectra.py
@@ -514,16 +548,29 @@ stages:
         - src/earmark/inference/engine.py
         - src/earmark/inference/windows.py
         - src/earmark/metrics/agreement.py
+        - src/earmark/models/p835/calibration.py
+        - src/earmark/models/p835/networks.py
+        - src/earmark/models/p835/weights.py
+        - src/earmark/models/p835/windows.py
         - src/earmark/models/shared/base.py
         - src/earmark/models/shared/checkpoints.py
         - src/earmark/models/shared/dropout.py
+        - src/earmark/models/shared/encoder_model.py
         - src/earmark/models/shared/encoders.py
         - src/earmark/models/shared/gaussian_cnn.py
         - src/earmark/models/shared/hardware.py
+        - src/earmark/models/shared/listeners.py
+        - src/earmark/models/shared/mosnet_cnn.py
+        - src/earmark/models/shared/padding.py
         - src/earmark/models/shared/recipe.py
+        - src/earmark/models/shared/recurrent.py
+        - src/earmark/models/shared/spectral.py
         - src/earmark/stages/__main__.py
         - src/earmark/stages/train.py
+        - src/earmark/training/batching.py
         - src/earmark/training/cache.py
+        - src/earmark/training/clips.py
+        - src/earmark/training/examples.py
         - src/earmark/training/loop.py
         - src/earmark/training/optimizing.py
         - src/earmark/training/rating.py
@@ -534,10 +581,48 @@ stages:
       plots:
         - reports/${profile}/curves/${key}.csv: {cache: false, x: epoch, y: loss}
 
-  choose:
+  adopt:
+    foreach: ${published}
+    do:
+      cmd: python -m earmark.stages adopt ${key}
+      params: ["published.${key}"]
+      deps:
+        - ${item.path}
+        - src/earmark/analysis/settings.py
+        - src/earmark/audio/frames.py
+        - src/earmark/audio/spectra.py
+        - src/earmark/audio/units.py
+        - src/earmark/core/errors.py
+        - src/earmark/core/files.py
+        - src/earmark/core/registry.py
+        - src/earmark/core/schema.py
+        - src/earmark/core/workspace.py
+        - src/earmark/inference/published.py
+        - src/earmark/models/p835/calibration.py
+        - src/earmark/models/p835/networks.py
+        - src/earmark/models/p835/weights.py
+        - src/earmark/models/p835/windows.py
+        - src/earmark/models/shared/base.py
+        - src/earmark/models/shared/checkpoints.py
+        - src/earmark/models/shared/dropout.py
+        - src/earmark/models/shared/encoder_model.py
+        - src/earmark/models/shared/encoders.py
+        - src/earmark/models/shared/gaussian_cnn.py
+        - src/earmark/models/shared/listeners.py
+        - src/earmark/models/shared/mosnet_cnn.py
+        - src/earmark/models/shared/padding.py
+        - src/earmark/models/shared/recipe.py
+        - src/earmark/models/shared/recurrent.py
+        - src/earmark/models/shared/spectral.py
+        - src/earmark/stages/__main__.py
+        - src/earmark/stages/adopt.py
+      outs:
+        - data/${profile}/models/${key}
+
+  held_out:
     foreach: ${evaluation.corpora}
     do:
-      cmd: python -m earmark.stages choose ${item}
+      cmd: python -m earmark.stages held_out ${item}
       deps:
         - data/${profile}/corpora/${item}
         - src/earmark/core/errors.py
@@ -547,36 +632,26 @@ stages:
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
         - src/earmark/stages/__main__.py
-        - src/earmark/stages/choose.py
+        - src/earmark/stages/held_out.py
       outs:
-        - data/${profile}/chosen/${item}
-
-  held_out:
-    cmd: python -m earmark.stages held_out
-    params: [evaluation.corpora]
-    deps:
-      - data/${profile}/chosen
-      - src/earmark/core/errors.py
-      - src/earmark/core/files.py
-      - src/earmark/core/registry.py
-      - src/earmark/core/schema.py
-      - src/earmark/core/workspace.py
-      - src/earmark/corpora/manifest.py
-      - src/earmark/stages/__main__.py
-      - src/earmark/stages/held_out.py
-    outs: ["data/${profile}/held_out"]
+        - data/${profile}/held_out/${item}
 
   predict:
     foreach: ${runs}
     do:
       cmd: python -m earmark.stages predict ${key} ${item.corpus}
       meta: {threads: 8}
+      params: [evaluation.corpora]
       deps:
         - data/${profile}/libraries.json
         - data/${profile}/models/${key}
         - data/${profile}/corpora/${item.corpus}
         - data/${profile}/held_out
-        - src/earmark/models/mos/${item.model}.py
+        - src/earmark/analysis/cells.py
+        - src/earmark/analysis/grids.py
+        - src/earmark/analysis/predicting.py
+        - src/earmark/analysis/settings.py
+        - src/earmark/analysis/stored.py
         - src/earmark/audio/frames.py
         - src/earmark/audio/loading.py
         - src/earmark/audio/spectra.py
@@ -589,18 +664,38 @@ stages:
         - src/earmark/core/schema.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
+        - src/earmark/inference/dnsmos.py
         - src/earmark/inference/engine.py
+        - src/earmark/inference/threads.py
         - src/earmark/inference/windows.py
+        - src/earmark/models/p835/calibration.py
+        - src/earmark/models/p835/fast_layers.py
+        - src/earmark/models/p835/networks.py
+        - src/earmark/models/p835/scorer.py
+        - src/earmark/models/p835/sharing.py
+        - src/earmark/models/p835/weights.py
+        - src/earmark/models/p835/windows.py
+        - src/earmark/models/p835/winograd.py
         - src/earmark/models/shared/base.py
         - src/earmark/models/shared/checkpoints.py
         - src/earmark/models/shared/dropout.py
+        - src/earmark/models/shared/encoder_model.py
         - src/earmark/models/shared/encoders.py
         - src/earmark/models/shared/gaussian_cnn.py
         - src/earmark/models/shared/hardware.py
+        - src/earmark/models/shared/listeners.py
+        - src/earmark/models/shared/mosnet_cnn.py
+        - src/earmark/models/shared/padding.py
         - src/earmark/models/shared/recipe.py
+        - src/earmark/models/shared/recurrent.py
+        - src/earmark/models/shared/spectral.py
         - src/earmark/stages/__main__.py
         - src/earmark/stages/predict.py
-      outs: ["data/${profile}/predictions/${key}"]
+        - src/earmark/training/cache.py
+        - src/earmark/training/clips.py
+      outs:
+        - data/${profile}/predictions/${key}
+        - data/${profile}/speed/${key}.json
 
   evaluate:
     foreach: ${runs}
@@ -609,15 +704,20 @@ stages:
       deps:
         - data/${profile}/libraries.json
         - data/${profile}/predictions/${key}
+        - src/earmark/analysis/cells.py
+        - src/earmark/analysis/estimates.py
+        - src/earmark/analysis/grids.py
         - src/earmark/analysis/latent.py
         - src/earmark/analysis/mos_results.py
         - src/earmark/analysis/records.py
+        - src/earmark/analysis/stored.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/workspace.py
         - src/earmark/metrics/agreement.py
+        - src/earmark/metrics/bootstrap.py
         - src/earmark/stages/__main__.py
         - src/earmark/stages/evaluate.py
       outs:
@@ -626,15 +726,151 @@ stages:
       metrics:
         - reports/${profile}/metrics/${key}: {cache: false}
 
+  # DVC has no list-valued dependency. Each row and test of a table puts a hash into the table's
+  # folder, and the table depends on that folder: so it needs only its own models and corpora.
+  rows_damos_1:
+    matrix: {table: [damos_1], name: "${table_contents.damos_1.rows}"}
+    cmd: python -m earmark.stages link data/${profile}/sets/${item.name} data/${profile}/links/${item.table}/sets.${item.name}
+    deps: ["data/${profile}/sets/${item.name}"]
+    outs: ["data/${profile}/links/${item.table}/sets.${item.name}"]
+  rows_damos_7:
+    matrix: {localizer: "${table_contents.damos_7.rows}", set: "${table_contents.damos_7.tests}"}
+    cmd: python -m earmark.stages link reports/${profile}/results/${item.localizer}.${item.set}.json data/${profile}/links/damos_7/${item.localizer}.${item.set}
+    deps: ["reports/${profile}/results/${item.localizer}.${item.set}.json"]
+    outs: ["data/${profile}/links/damos_7/${item.localizer}.${item.set}"]
+  rows_damos_2: &row
+    matrix: {table: [damos_2], name: "${table_contents.damos_2.rows}"}
+    cmd: python -m earmark.stages link data/${profile}/models/${item.name} data/${profile}/links/${item.table}/models.${item.name}
+    deps: ["data/${profile}/models/${item.name}"]
+    outs: ["data/${profile}/links/${item.table}/models.${item.name}"]
+  tests_damos_2: &test
+    matrix: {table: [damos_2], name: "${table_contents.damos_2.tests}"}
+    cmd: python -m earmark.stages link data/${profile}/corpora/${item.name} data/${profile}/links/${item.table}/corpora.${item.name}
+    deps: ["data/${profile}/corpora/${item.name}"]
+    outs: ["data/${profile}/links/${item.table}/corpora.${item.name}"]
+  rows_damos_3: {<<: *row, matrix: {table: [damos_3], name: "${table_contents.damos_3.rows}"}}
+  tests_damos_3: {<<: *test, matrix: {table: [damos_3], name: "${table_contents.damos_3.tests}"}}
+  rows_damos_4: {<<: *row, matrix: {table: [damos_4], name: "${table_contents.damos_4.rows}"}}
+  tests_damos_4: {<<: *test, matrix: {table: [damos_4], name: "${table_contents.damos_4.tests}"}}
+  rows_damos_5: {<<: *row, matrix: {table: [damos_5], name: "${table_contents.damos_5.rows}"}}
+  tests_damos_5: {<<: *test, matrix: {table: [damos_5], name: "${table_contents.damos_5.tests}"}}
+  rows_damos_6: {<<: *row, matrix: {table: [damos_6], name: "${table_contents.damos_6.rows}"}}
+  tests_damos_6: {<<: *test, matrix: {table: [damos_6], name: "${table_contents.damos_6.tests}"}}
+  rows_damos_8: {<<: *row, matrix: {table: [damos_8], name: "${table_contents.damos_8.rows}"}}
+  tests_damos_8: {<<: *test, matrix: {table: [damos_8], name: "${table_contents.damos_8.tests}"}}
+  rows_damos_9: {<<: *row, matrix: {table: [damos_9], name: "${table_contents.damos_9.rows}"}}
+  tests_damos_9: {<<: *test, matrix: {table: [damos_9], name: "${table_contents.damos_9.tests}"}}
+  rows_damos_figure_2: {<<: *row, matrix: {table: [damos_figure_2], name: "${table_contents.damos_figure_2.rows}"}}
+  tests_damos_figure_2: {<<: *test, matrix: {table: [damos_figure_2], name: "${table_contents.damos_figure_2.tests}"}}
+  rows_dnsmos_c_2: {<<: *row, matrix: {table: [dnsmos_c_2], name: "${table_contents.dnsmos_c_2.rows}"}}
+  tests_dnsmos_c_2: {<<: *test, matrix: {table: [dnsmos_c_2], name: "${table_contents.dnsmos_c_2.tests}"}}
+  rows_dnsmos_c_3: {<<: *row, matrix: {table: [dnsmos_c_3], name: "${table_contents.dnsmos_c_3.rows}"}}
+  tests_dnsmos_c_3: {<<: *test, matrix: {table: [dnsmos_c_3], name: "${table_contents.dnsmos_c_3.tests}"}}
+  rows_dnsmos_c_4: {<<: *row, matrix: {table: [dnsmos_c_4], name: "${table_contents.dnsmos_c_4.rows}"}}
+  tests_dnsmos_c_4: {<<: *test, matrix: {table: [dnsmos_c_4], name: "${table_contents.dnsmos_c_4.tests}"}}
+  rows_dnsmos_c_figure_3: {<<: *row, matrix: {table: [dnsmos_c_figure_3], name: "${table_contents.dnsmos_c_figure_3.rows}"}}
+  tests_dnsmos_c_figure_3: {<<: *test, matrix: {table: [dnsmos_c_figure_3], name: "${table_contents.dnsmos_c_figure_3.tests}"}}
+  rows_p835: {<<: *row, matrix: {table: [p835], name: "${table_contents.p835.rows}"}}
+  tests_p835: {<<: *test, matrix: {table: [p835], name: "${table_contents.p835.tests}"}}
+  rows_own: {<<: *row, matrix: {table: [own], name: "${table_contents.own.rows}"}}
+  tests_own: {<<: *test, matrix: {table: [own], name: "${table_contents.own.tests}"}}
+
+  table:
+    foreach: ${tables}
+    do:
+      cmd: python -m earmark.stages table ${item}
+      meta: {threads: 8}
+      params: ["table_contents.${item}", pipeline/tables.yaml: ["${item}"]]
+      deps:
+        - data/${profile}/libraries.json
+        - data/${profile}/links/${item}
+        - src/earmark/reporting/templates/base.html
+        - src/earmark/reporting/templates/table.html
+        - src/earmark/reporting/templates/table_body.html
+        - src/earmark/analysis/cells.py
+        - src/earmark/analysis/comparisons.py
+        - src/earmark/analysis/estimates.py
+        - src/earmark/analysis/grids.py
+        - src/earmark/analysis/latent.py
+        - src/earmark/analysis/latent_tables.py
+        - src/earmark/analysis/predicting.py
+        - src/earmark/analysis/records.py
+        - src/earmark/analysis/rows.py
+        - src/earmark/analysis/score_tables.py
+        - src/earmark/analysis/set_tables.py
+        - src/earmark/analysis/settings.py
+        - src/earmark/analysis/stored.py
+        - src/earmark/audio/editing.py
+        - src/earmark/audio/frames.py
+        - src/earmark/audio/loading.py
+        - src/earmark/audio/spectra.py
+        - src/earmark/audio/units.py
+        - src/earmark/audio/vad.py
+        - src/earmark/core/errors.py
+        - src/earmark/core/files.py
+        - src/earmark/core/memory.py
+        - src/earmark/core/progress.py
+        - src/earmark/core/registry.py
+        - src/earmark/core/schema.py
+        - src/earmark/core/spreadsheet.py
+        - src/earmark/core/workspace.py
+        - src/earmark/corpora/manifest.py
+        - src/earmark/distortions
+        - src/earmark/inference/dnsmos.py
+        - src/earmark/inference/engine.py
+        - src/earmark/inference/threads.py
+        - src/earmark/inference/windows.py
+        - src/earmark/metrics/agreement.py
+        - src/earmark/metrics/bootstrap.py
+        - src/earmark/models/p835/calibration.py
+        - src/earmark/models/p835/fast_layers.py
+        - src/earmark/models/p835/networks.py
+        - src/earmark/models/p835/scorer.py
+        - src/earmark/models/p835/sharing.py
+        - src/earmark/models/p835/weights.py
+        - src/earmark/models/p835/windows.py
+        - src/earmark/models/p835/winograd.py
+        - src/earmark/models/shared/base.py
+        - src/earmark/models/shared/checkpoints.py
+        - src/earmark/models/shared/dropout.py
+        - src/earmark/models/shared/encoder_model.py
+        - src/earmark/models/shared/encoders.py
+        - src/earmark/models/shared/gaussian_cnn.py
+        - src/earmark/models/shared/hardware.py
+        - src/earmark/models/shared/listeners.py
+        - src/earmark/models/shared/mosnet_cnn.py
+        - src/earmark/models/shared/padding.py
+        - src/earmark/models/shared/recipe.py
+        - src/earmark/models/shared/recurrent.py
+        - src/earmark/models/shared/spectral.py
+        - src/earmark/reporting/figures.py
+        - src/earmark/reporting/pages.py
+        - src/earmark/reporting/table_figures.py
+        - src/earmark/reporting/tables.py
+        - src/earmark/stages/__main__.py
+        - src/earmark/stages/table.py
+        - src/earmark/synthesis/priors.py
+        - src/earmark/synthesis/rules.py
+        - src/earmark/synthesis/storage.py
+        - src/earmark/training/cache.py
+        - src/earmark/training/clips.py
+      outs:
+        - data/${profile}/tables/${item}
+        - reports/${profile}/pages/${item}.html
+        - reports/${profile}/tables/${item}: {cache: false}
+
   report:
     cmd: python -m earmark.stages report
-    params: [sets, localizers, runs]
+    params: [sets, localizers, runs, tables]
     deps:
       - data/${profile}/points
+      - data/${profile}/speed
+      - data/${profile}/tables
       - reports/${profile}/results
       - reports/${profile}/curves
       - src/earmark/reporting/templates/base.html
       - src/earmark/reporting/templates/report.html
+      - src/earmark/reporting/templates/table_body.html
       - src/earmark/audio/spectra.py
       - src/earmark/audio/units.py
       - src/earmark/core/errors.py

@@ -84,8 +84,17 @@ runs:
       crop: {seconds: 3.04}
       window: {seconds: 3.04}
 
+published: {}
+
 evaluation:
   corpora: [proxy]
+
+tables: [damos_7, damos_8, dnsmos_c_2]
+
+table_contents:
+  damos_7: {rows: {bam: BAM}, tests: {partial: all}}
+  damos_8: {rows: {damos: DAMOS}, tests: {proxy: all}}
+  dnsmos_c_2: {rows: {dnsmos_pro: DNSMOS Pro, dnsmos_c: DNSMOS-C}, tests: {proxy: all}}
 
 priors:
   # Weights are the counts of the DAMOS paper's Table I, and need not sum to anything.

@@ -15,7 +15,7 @@ damos_3:
   quoted:
     SLL-Conformer:
       pstn: {srcc: 0.825, lcc: 0.822}
-      tencent: {srcc: 0.952, lcc: 0.954}
+      tencent_damos: {srcc: 0.952, lcc: 0.954}
       nisqa_for: {srcc: 0.904, lcc: 0.914}
       nisqa_livetalk: {srcc: 0.759, lcc: 0.778}
       nisqa_p501: {srcc: 0.926, lcc: 0.928}

@@ -41,45 +41,69 @@ localizers:
       learning_rate: 0.003
       weight_decay: 0.05
       schedule: cosine
-      epochs: 12
+      epochs: 6
       batch_size: 32
+      validate_every: 2
 
 runs:
-  dnsmos_pro:
+  dnsmos_pro: &cnn
     model: dnsmos_pro
     corpus: brspeechmos
     localizer: none
-    seed: 1
+    seed: [1, 2]
     training:
-      learning_rate: 0.001
+      learning_rate: 0.002
       schedule: cosine
-      epochs: 16
+      epochs: 8
+      validate_every: 2
       batch_size: 16
-      crop: {seconds: 3, anchor: random}
-  dnsmos_c:
-    model: dnsmos_c
-    corpus: brspeechmos
-    localizer: none
-    seed: 1
-    training:
-      learning_rate: 0.001
-      schedule: cosine
-      epochs: 16
-      batch_size: 16
-      crop: {seconds: 3, anchor: random}
-  damos:
+      crop: {seconds: 2, anchor: random}
+  dnsmos_c: {<<: *cnn, model: dnsmos_c}
+  damos: &damos
     model: damos
     corpus: brspeechmos
     localizer: bam
-    seed: 1
-    network:
+    seed: [1, 2, 3]
+    network: &whisper
       encoder: {name: openai/whisper-small, revision: 973afd24965f72e36ca33b3055d56a652f456b4d, frozen: true}
       pooled_steps: 8
       standardize: true
-    training:
-      learning_rate: 0.0001
-      schedule: cosine
-      epochs: 10
+    training: {learning_rate: 0.0001, schedule: cosine, epochs: 6}
+  no_film: {<<: *damos, seed: 1, localizer: none, network: {<<: *whisper, film: false}}
+  no_lqr: {<<: *damos, seed: 1, network: {<<: *whisper, lqr: false}}
+  last_layer: {<<: *damos, seed: 1, network: {<<: *whisper, layers: last}}
+  mean_layers: {<<: *damos, seed: 1, network: {<<: *whisper, layers: mean}}
+  layer_4: {<<: *damos, seed: 1, network: {<<: *whisper, layers: 4}}
+  layer_8: {<<: *damos, seed: 1, network: {<<: *whisper, layers: 8}}
+  m_10: {<<: *damos, seed: 1, network: {<<: *whisper, modulation_bias: 10}}
+
+published:
+  pro_bvcc: {path: corpora/dnsmos-pro/BVCC.safetensors, trained_on: BVCC}
+  pro_nisqa: {path: corpora/dnsmos-pro/NISQA.safetensors, trained_on: NISQA}
 
 evaluation:
   corpora: [tcd_voip]
+
+tables: [damos_1, damos_2, damos_4, damos_5, damos_6, damos_7, damos_8, damos_9, damos_figure_2, dnsmos_c_2, dnsmos_c_3, dnsmos_c_4, dnsmos_c_figure_3, p835]
+
+table_contents:
+  damos_1: {rows: {partial: Partial-distortion set}}
+  damos_2:
+    rows: &compared {ldnet: LDNet, nisqa: NISQA, ssl_mos: SSL-MOS, utmos: UTMOS, mosa_net_plus: MOSA-Net+, dnsmos_pro: DNSMOS Pro, deepmos: DeePMOS, damos: DAMOS}
+    tests: &own {brspeechmos: all}
+  damos_4: {rows: *compared, tests: &others {tcd_voip: all, vmc24_all: all}}
+  damos_5: {rows: {no_film: without FiLM, last_layer: without DSLA, no_lqr: without LQR, damos: DAMOS}, tests: *own}
+  damos_6:
+    rows: {last_layer: last layer, layer_4: best layer, layer_8: best layer, mean_layers: mean of layers, damos: DSLA}
+    tests: &both {brspeechmos: all, tcd_voip: all}
+  damos_7: {rows: {bam: BAM}, tests: {partial: all}}
+  damos_8: {rows: {damos: DAMOS}, tests: *both}
+  damos_9: {rows: {m_10: m = 10, damos: m = 0}, tests: *own}
+  damos_figure_2: {rows: {damos: DAMOS}, tests: {brspeechmos: all, tcd_voip: all, vmc24_all: all}}
+  dnsmos_c_2: {rows: &pair {dnsmos_pro: DNSMOS Pro, dnsmos_c: DNSMOS-C}, tests: *own}
+  dnsmos_c_3: {rows: *pair, tests: *others}
+  dnsmos_c_4:
+    rows: {dnsmos_pro: DNSMOS Pro, dnsmos_c: DNSMOS-C, pro_bvcc: DNSMOS Pro (BVCC weights), pro_nisqa: DNSMOS Pro (NISQA weights)}
+    tests: {tcd_voip: all, esc50: brspeechmos, libriaugmented: brspeechmos}
+  dnsmos_c_figure_3: {rows: *pair, tests: {tcd_voip: all}}
+  p835: {rows: {dnsmos-p835: Microsoft's weights, p835: fine-tuned}, tests: {vmc24_all: published, vmc24: all}}

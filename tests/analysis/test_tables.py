@@ -33,10 +33,10 @@ def table(cells, **settings):
 
 def test_each_system_counts_equally():
     clips = pd.DataFrame({"system": list("aaabc"), "mos": [2, 2, 2, 4, 3]})
-    outputs = {1: {"mos": np.array([1, 2, 3, 3, 5])}}
-    found = mos_results(Cell("", "", "", clips, outputs))
+    predicted = np.array([[1, 2, 3, 3, 5]])
+    found = mos_results(predicted, clips)
     assert found["system"]["mse"]["value"] == pytest.approx((0 + 1 + 4) / 3)
-    assert mos_results(Cell("", "", "", clips.assign(system=None), outputs))["system"] is None
+    assert mos_results(predicted, clips.assign(system=None))["system"] is None
 
 
 def test_a_figure_is_the_mean_and_deviation_over_seeds():

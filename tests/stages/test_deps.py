@@ -11,8 +11,16 @@ ROOT = Path(__file__).parents[2]
 STAGES = {
     name: stage.get("do", stage) for name, stage in read_yaml(ROOT / "dvc.yaml")["stages"].items()
 }
-# Its localizer's file reaches this stage through the hash of it that a checkpoint holds.
-THROUGH_CHECKPOINT = {"evaluate_localizer": "src/earmark/models/localizers"}
+# A model's own file reaches these stages as a hash: the one that `check` writes, or a checkpoint's.
+BY_HASH = {
+    "evaluate_localizer": "src/earmark/models/localizers",
+    "train": "src/earmark/models/mos",
+    "adopt": "src/earmark/models/mos",
+    "predict": "src/earmark/models/mos",
+    "table": "src/earmark/models/mos",
+}
+# Their code can change no result.
+COMPUTING = [n for n, stage in STAGES.items() if stage["cmd"].split()[3] not in ("check", "link")]
 
 
 @pytest.fixture(scope="module")
@@ -35,11 +43,11 @@ def relative(paths):
     return sorted(path.relative_to(ROOT).as_posix() for path in paths)
 
 
-@pytest.mark.parametrize("name", [name for name in STAGES if name != "check"])
+@pytest.mark.parametrize("name", COMPUTING)
 def test_deps_are_complete_and_narrow(name, imports):
     code = [dep for dep in STAGES[name]["deps"] if dep.startswith("src/")]
     chosen = [str(Path(dep).parent) for dep in code if "${" in dep]
-    chosen += [THROUGH_CHECKPOINT[name]] if name in THROUGH_CHECKPOINT else []
+    chosen += [BY_HASH[name]] if name in BY_HASH else []
     choices = {file for folder in chosen for file in python_files(ROOT / folder)}
     listed = {file for dep in code if "${" not in dep for file in python_files(ROOT / dep)}
     entry = STAGES[name]["cmd"].partition("earmark.stages ")[2].split()[0]

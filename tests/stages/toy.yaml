@@ -38,4 +38,8 @@ runs:
     localizer: base
     network: {encoder: {name: encoder, frozen: true}, pooled_steps: 2}
     training: {epochs: 2, crop: {seconds: 1.6}, window: {seconds: 1.6}}
+published: {}
 evaluation: {corpora: [proxy]}
+tables: [damos_8]
+table_contents:
+  damos_8: {rows: {guided: DAMOS}, tests: {proxy: all}}

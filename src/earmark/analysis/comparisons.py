@@ -4,18 +4,12 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 import numpy as np
-import pandas as pd
 
 from earmark.analysis.cells import Cell
-from earmark.analysis.grids import Grid
 from earmark.analysis.estimates import Record
+from earmark.analysis.grids import Grid
+from earmark.metrics.agreement import has_systems
 from earmark.metrics.bootstrap import paired_difference
-
-FEWEST_SYSTEMS = 3
-
-
-def has_systems(clips: pd.DataFrame) -> bool:
-    return bool(clips["system"].notna().all() and clips["system"].nunique() >= FEWEST_SYSTEMS)
 
 
 def compare(first: Cell, second: Cell, measure: str, scale: str = "mos") -> Record:

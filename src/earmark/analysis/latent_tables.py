@@ -9,9 +9,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from earmark.analysis.cells import Cell, Findings
-from earmark.analysis.grids import Grid
 from earmark.analysis.comparisons import against_last, comparison_grid
 from earmark.analysis.estimates import Record, estimate, over_seeds, pivot
+from earmark.analysis.grids import Grid
 from earmark.analysis.latent import Projection, Separation, project, separate
 from earmark.analysis.settings import Definition
 from earmark.core.errors import EarmarkError

@@ -3,11 +3,10 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from earmark.analysis.cells import Cell
-from earmark.analysis.comparisons import has_systems
 from earmark.analysis.estimates import over_seeds
-from earmark.metrics.agreement import MEASURES, Scores, system_means
+from earmark.metrics.agreement import MEASURES, Scores, has_systems, system_means
 from earmark.metrics.bootstrap import intervals, per_seed
 
 
@@ -16,16 +15,16 @@ def _level(predicted: Scores, rated: Scores) -> dict[str, Any]:
     return {name: over_seeds(per_seed(name, predicted, rated), bounds[name]) for name in MEASURES}
 
 
-def mos_results(cell: Cell) -> dict[str, Any]:
-    """A system's rating is the mean of its clips in this split, and each system counts equally."""
-    predicted, rated, systems = cell.stacked("mos"), cell.clips["mos"], cell.clips["system"]
+def mos_results(predicted: Scores, clips: pd.DataFrame) -> dict[str, Any]:
+    """From seeds x clips. A system's rating is the mean of these clips, and each counts equally."""
+    rated, systems = clips["mos"], clips["system"]
     results = {
         "clips": len(rated),
         "systems": int(systems.nunique()),
         "utterance": _level(predicted, rated.to_numpy()),
         "system": None,
     }
-    if has_systems(cell.clips):
+    if has_systems(clips):
         means = np.stack([system_means(seed, systems) for seed in predicted])
         results["system"] = _level(means, system_means(rated, systems))
     return results

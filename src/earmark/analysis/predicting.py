@@ -1,5 +1,7 @@
 """A checkpoint's outputs on a corpus, in its paper's window. Many tables share them."""
 
+import sys
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -10,8 +12,9 @@ import numpy as np
 import pandas as pd
 
 from earmark.analysis.cells import Cell
-from earmark.analysis.settings import MICROSOFT
+from earmark.analysis.settings import MICROSOFT, PUBLISHED
 from earmark.audio.loading import load_audio
+from earmark.audio.units import SAMPLE_RATE, to_samples
 from earmark.core.errors import EarmarkError
 from earmark.core.files import atomic, file_sha256, fingerprint
 from earmark.core.memory import keep_freed_memory
@@ -19,6 +22,7 @@ from earmark.core.progress import track
 from earmark.core.workspace import WORK, Workspace
 from earmark.corpora.manifest import Corpus
 from earmark.inference.engine import Engine, Prediction
+from earmark.inference.windows import Clip
 from earmark.models.shared.checkpoints import Checkpoint, read_header
 from earmark.training.clips import cached_clips
 
@@ -67,6 +71,19 @@ class Predictor:
         with np.load(kept) as arrays:
             return dict(arrays)
 
+    def speed(self, corpus: Corpus) -> float:
+        """Seconds of audio scored in a second, on a few decoded clips and with nothing cached."""
+        keep_freed_memory(huge_blocks=True)
+        engine, window = Engine(self.checkpoint.model), self.checkpoint.recipe.window
+        warm_up, *clips = (Clip(load_audio(path)) for path in np.resize(corpus.paths(), 7))
+        engine.predict(warm_up, window)
+        started = time.perf_counter()
+        for clip in clips:
+            engine.predict(clip, window)
+        heard = to_samples(window.seconds) if window.anchor != "all" else sys.maxsize
+        samples = sum(min(len(clip.audio), heard) for clip in clips)
+        return samples / SAMPLE_RATE / (time.perf_counter() - started)
+
     def _clips(self, corpus: Corpus, mask: str) -> Iterable[dict[str, Any]]:
         model, recipe = self.checkpoint.model, self.checkpoint.recipe
         if getattr(model.config, "film", False):
@@ -85,7 +102,7 @@ class MicrosoftPredictor(Predictor):
 
     @cached_property
     def header(self) -> dict[str, Any]:
-        training = {"corpus": "published", "data": "Microsoft's private ratings", "seed": 0}
+        training = {"corpus": PUBLISHED, "data": "Microsoft's private ratings", "seed": 0}
         return {"training": training | {"labels": "listeners"}}
 
     def _clips(self, corpus: Corpus, mask: str) -> Iterable[dict[str, Any]]:

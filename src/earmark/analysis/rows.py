@@ -12,6 +12,9 @@ from earmark.core.files import fingerprint
 from earmark.corpora.manifest import Corpus
 
 _ANCHORS = {"start": "the first", "centre": "the middle", "random": "a random"}
+_SPLITS = {"paper": "the paper's", "publisher": "the publisher's", "user": "your"} | dict.fromkeys(
+    ("ours", "none"), "earmark's"
+)
 _PADDING = {"zeros": "padded with zeros", "repeat": "repeated to length"}
 
 
@@ -89,5 +92,5 @@ def corpus_note(name: str, corpus: Corpus) -> str:
     credit = f" ({corpus.info.credit})" if corpus.info.credit else ""
     return (
         f"{name}: the {len(corpus.clips):,} test clips of {corpus.info.title}; "
-        f"split: {corpus.info.split}. {labels}{credit}."
+        f"{_SPLITS[corpus.info.split_origin]} split. {labels}{credit}."
     )

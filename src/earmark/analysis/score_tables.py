@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from earmark.analysis.cells import Cell, Findings
-from earmark.analysis.comparisons import against_last, comparison_grid, has_systems
+from earmark.analysis.comparisons import against_last, comparison_grid
 from earmark.analysis.estimates import Record, estimate, over_seeds, pivot
 from earmark.analysis.settings import Definition
 from earmark.core.errors import EarmarkError
-from earmark.metrics.agreement import system_means
+from earmark.metrics.agreement import has_systems, system_means
 from earmark.metrics.bootstrap import per_seed
 
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from earmark.analysis.cells import Findings
-from earmark.analysis.grids import Grid
 from earmark.analysis.estimates import as_text
+from earmark.analysis.grids import Grid
 from earmark.core.schema import read_yaml
 from earmark.corpora.manifest import SPLITS
 from earmark.synthesis.priors import DEFAULTS

@@ -9,6 +9,8 @@ from earmark.core.schema import Schema, parse, read_yaml
 
 DEFINITIONS = Path("pipeline/tables.yaml")
 ALL = "all"
+PUBLISHED = "published"
+"""Stands for the training corpus of weights that were trained elsewhere."""
 MICROSOFT = "dnsmos-p835"
 """The row of Microsoft's published P.835 model."""
 

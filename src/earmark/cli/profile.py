@@ -45,6 +45,14 @@ def _with_local_copies(text: str, folder: Path | None) -> str:
             entry["path"] = (folder / path.name).as_posix()
         elif not path.is_dir():
             note(f"{path.name} was not found: put it at {path}, or give its parent as --corpora")
+    for entry in params["published"].values():
+        path = Path(entry["path"])
+        if folder and (found := folder / path.parent.name / path.name).is_file():
+            entry["path"] = found.as_posix()
+        elif not path.is_file():
+            note(
+                f"{path} was not found: put it there, or take it out of 'published' and the tables"
+            )
     if not folder:
         return text
     yaml.dump(params, changed := io.StringIO())

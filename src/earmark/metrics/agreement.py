@@ -4,10 +4,12 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
 Scores: TypeAlias = NDArray[np.float64]
+FEWEST_SYSTEMS = 3
 
 MEASURES: dict[str, Callable[[Scores, Scores], Any]] = {
     "mse": lambda predicted, rated: np.mean((predicted - rated) ** 2),
@@ -25,6 +27,11 @@ def agreement(predicted: ArrayLike, rated: ArrayLike) -> dict[str, float | None]
         name: float(measure(x, y)) if varies or name == "mse" else None
         for name, measure in MEASURES.items()
     }
+
+
+def has_systems(clips: pd.DataFrame) -> bool:
+    """Whether every clip names its system, and there are enough systems to correlate."""
+    return bool(clips["system"].notna().all() and clips["system"].nunique() >= FEWEST_SYSTEMS)
 
 
 def system_means(scores: ArrayLike, systems: ArrayLike) -> Scores:

@@ -24,6 +24,7 @@ def _mos_run(workspace: Workspace, name: str) -> dict[str, Any]:
     paper = results["paper_recipe"]
     return results | {
         "name": name,
+        "speed": json.loads(workspace.data("speed", f"{name}.json").read_bytes()),
         "network": workspace.params["runs"][name].get("network", {}),
         "departures": {k: (v, paper[k]) for k, v in results["recipe"].items() if v != paper[k]},
         "scatter": figures.scatter(points, results["tests"]),
@@ -49,5 +50,9 @@ def write_report(workspace: Workspace) -> None:
         profile=params["profile"],
         sets=params["sets"],
         localizers=localizers,
+        tables=[
+            json.loads(workspace.data("tables", name, "page.json").read_bytes())
+            for name in params["tables"]
+        ],
         runs=[_mos_run(workspace, name) for name in params["runs"]],
     )

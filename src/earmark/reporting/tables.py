@@ -1,8 +1,6 @@
 """A finished table as Markdown, CSV, JSON and a page."""
 
-import json
 from dataclasses import asdict
-from typing import Any
 
 import pandas as pd
 
@@ -28,7 +26,7 @@ def write_table(
         "grids": [asdict(grid) for grid in findings.grids],
     }
     figures = {caption: draw(picture) for caption, picture in findings.pictures.items()}
-    write_json(workspace.data("tables", name, "figures.json"), figures)
+    write_json(workspace.data("tables", name, "page.json"), table | {"figures": figures})
     write_results(folder / "table.json", table)
     parts = [f"# {plain(title)}", f"Profile: {profile}.", *map(plain, notes)]
     write_text(
@@ -39,9 +37,3 @@ def write_table(
     write_text(folder / "values.csv", safe.to_csv(index=False))
     page = workspace.reports("pages", f"{name}.html")
     write_page("table.html", page, table=table | {"figures": figures})
-
-
-def read_table(workspace: Workspace, name: str) -> dict[str, Any]:
-    table = json.loads(workspace.reports("tables", name, "table.json").read_bytes())
-    figures = json.loads(workspace.data("tables", name, "figures.json").read_bytes())
-    return table | {"figures": figures}

@@ -58,12 +58,12 @@ def pair(predictions: pd.Series, ratings: pd.DataFrame) -> pd.DataFrame:
 
 
 def agreement_table(paired: pd.DataFrame) -> Outcome:
-    results = mos_results(paired.dropna(subset="predicted"))
+    scored = paired.dropna(subset="predicted")
+    results = mos_results(scored["predicted"].to_numpy()[None], scored)
     rows = []
     for level, count in (("utterance", results["clips"]), ("system", results["systems"])):
-        for measure, value in (results[level] or {}).items():
-            interval = results["intervals"][measure] if level == "utterance" else None
-            numbers = zip(("value", "low", "high"), (value, *(interval or ())), strict=False)
+        for measure, figure in (results[level] or {}).items():
+            numbers = ((name, figure[name]) for name in ("value", "low", "high"))
             rounded = {name: round(n, DECIMALS) for name, n in numbers if n is not None}
             rows.append({"level": level, "count": count, "measure": measure, **rounded})
     return Outcome(_COLUMNS, rows)

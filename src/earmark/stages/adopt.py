@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from earmark.analysis.settings import Published
+from earmark.analysis.settings import PUBLISHED, Published
 from earmark.core.schema import parse
 from earmark.core.workspace import Workspace
 from earmark.inference.published import load_checkpoint
@@ -12,6 +12,6 @@ from earmark.models.shared.checkpoints import CHECKPOINT
 
 def run(workspace: Workspace, name: str) -> None:
     entry = parse(Published, workspace.params["published"][name], f"published.{name}")
-    training = {"corpus": "published", "data": entry.trained_on, "seed": 0}
+    training = {"corpus": PUBLISHED, "data": entry.trained_on, "seed": 0}
     checkpoint = replace(load_checkpoint(Path(entry.path)), training=training)
     checkpoint.save(workspace.data("models", name, CHECKPOINT))

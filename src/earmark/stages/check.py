@@ -6,9 +6,17 @@ from typing import Annotated, Any, TypeAlias
 
 from pydantic import StringConstraints
 
-from earmark.analysis.settings import Evaluation
+from earmark.analysis.settings import (
+    ALL,
+    MICROSOFT,
+    PUBLISHED,
+    Contents,
+    Evaluation,
+    Published,
+    read_definitions,
+)
 from earmark.core.errors import EarmarkError
-from earmark.core.files import write_json, write_text
+from earmark.core.files import file_sha256, write_json, write_text
 from earmark.core.progress import note
 from earmark.core.registry import member
 from earmark.core.schema import Schema, parse, unknown
@@ -18,6 +26,7 @@ from earmark.corpora.libriaugmented import AugmentedSettings
 from earmark.corpora.needs import needs
 from earmark.corpora.own import OwnCorpus
 from earmark.corpora.reading import Declared
+from earmark.models.shared.base import model_source
 from earmark.synthesis.feasibility import require_noise
 from earmark.synthesis.priors import Priors
 from earmark.synthesis.settings import PLUGINS, SetSettings
@@ -46,7 +55,10 @@ class Params(Schema):
     sets: dict[Name, SetSettings]
     localizers: dict[Name, LocalizerRun]
     runs: dict[Name, MosRun]
+    published: dict[Name, Published]
     evaluation: Evaluation
+    tables: list[str]
+    table_contents: dict[str, Contents]
     priors: dict[str, Any]
 
     @property
@@ -73,7 +85,7 @@ def _require(key: str, name: str, allowed: Iterable[str]) -> None:
 
 def _check_names(params: Params) -> None:
     corpora = [*params.sources, *params.augmented, *params.proxy_rated, NONE]
-    for names in (corpora, [*params.localizers, *params.runs, NONE]):
+    for names in (corpora, [*params.localizers, *params.runs, *params.published, MICROSOFT, NONE]):
         for name in names:
             if names.count(name) > 1:
                 raise EarmarkError(
@@ -133,15 +145,42 @@ def _check_models(params: Params) -> None:
         _require(f"{key}.corpus", mos_run.corpus, rated)
         guided = resolved.model.takes_localizer(resolved.config)
         _require(f"{key}.localizer", mos_run.localizer, params.localizers if guided else [NONE])
-    split = [name for name, one in params.declared.items() if one.describe().split_origin != "none"]
     for name in params.evaluation.corpora:
-        _require("evaluation.corpora", name, dict.fromkeys([*rated, *split, *params.augmented]))
+        _require("evaluation.corpora", name, rated)
+
+
+def _check_tables(params: Params) -> None:
+    definitions = read_definitions()
+    for name in params.tables:
+        _require("tables (each needs an entry in table_contents)", name, params.table_contents)
+    split = [name for name, one in params.declared.items() if one.describe().split_origin != "none"]
+    models = [*params.runs, *params.published, MICROSOFT]
+    for name, contents in params.table_contents.items():
+        key = f"table_contents.{name}"
+        _require("table_contents", name, definitions)
+        kind = definitions[name].kind
+        rows, tests = {
+            "set": (params.sets, []),
+            "localization": (params.localizers, params.sets),
+            "scores": (models, params.rated),
+        }.get(kind, (models, dict.fromkeys([*params.rated, *split, *params.augmented])))
+        for row in contents.rows:
+            _require(f"{key}.rows", row, rows)
+        if kind != "set" and not contents.tests:
+            raise EarmarkError(
+                f"{key}.tests: name at least one, as in '{{{next(iter(tests))}: all}}'"
+            )
+        trained = {params.runs[r].corpus if r in params.runs else PUBLISHED for r in contents.rows}
+        for test, of in contents.tests.items():
+            _require(f"{key}.tests", test, tests)
+            _require(f"{key}.tests.{test}", of, [ALL, *sorted(trained)])
 
 
 def check(content: dict[str, Any]) -> None:
     params = parse(Params, content)
     for part in (_check_names, _check_downloads, _check_made_corpora, _check_sets, _check_models):
         part(params)
+    _check_tables(params)
 
 
 def run(workspace: Workspace) -> None:
@@ -154,5 +193,9 @@ def run(workspace: Workspace) -> None:
         if need.advice:
             note(f"warning: the corpus {need.name} is not ready. {need.advice}")
     write_json(workspace.data("libraries.json"), {name: version(name) for name in LIBRARIES})
-    for folder in ("corpora", "chosen", "localizers"):
-        write_text(workspace.data(folder, NONE), "What a setting of 'none' depends on.\n")
+    for folder in ("corpora", "held_out", "localizers", "code", "points", "speed", "tables"):
+        write_text(workspace.data(folder, NONE), "DVC cannot depend on nothing.\n")
+    write_text(workspace.data("models", MICROSOFT), version("speechmos"))
+    # A built-in model and a user's lie in different folders, so a run depends on this hash.
+    for name, entry in workspace.params["runs"].items():
+        write_text(workspace.data("code", name), file_sha256(model_source("mos", entry["model"])))

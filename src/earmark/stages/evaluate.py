@@ -22,7 +22,8 @@ def run(workspace: Workspace, name: str) -> None:
     tests, points = [], []
     for cell in read_cells(folder / "clips.parquet"):
         corpus, split = cell.test.split(".")
-        test = {"corpus": corpus, "split": split, **corpora[cell.test], **mos_results(cell)}
+        test = {"corpus": corpus, "split": split, **corpora[cell.test]}
+        test |= mos_results(cell.stacked("mos"), cell.clips)
         test["pca"], components = None, {"pc1": np.nan, "pc2": np.nan}
         if corpus in held_out and split == "test":
             projections = [project(seed) for seed in cell.stacked("embedding")]

@@ -16,6 +16,7 @@ def run(workspace: Workspace, name: str, corpus_name: str) -> None:
     tests = {f"{corpus_name}.{split}": own.split(split) for split in splits}
     tests |= {f"{other}.test": Corpus.load(workspace.data("held_out", other)) for other in held_out}
     seeds, folder = seeds_of(workspace, name), workspace.data("predictions", name)
+    write_json(workspace.data("speed", f"{name}.json"), seeds[0].speed(own.split("val")))
     write_cells(folder / "clips.parquet", predict_cells(name, seeds, tests))
     header = seeds[0].header
     paper_recipe = model_class("mos", header["model"]["name"]).paper_recipe

@@ -1,13 +1,15 @@
 """Train a MOS model on a rated corpus."""
 
-import torch
+from dataclasses import replace
 
 from earmark.core.schema import parse
 from earmark.core.workspace import NONE, WORK, Workspace
 from earmark.corpora.manifest import Corpus
+from earmark.models.shared.base import Model
 from earmark.models.shared.checkpoints import CHECKPOINT, Checkpoint
 from earmark.training.rating import rating_task
 from earmark.training.runs import MosRun, train
+from earmark.training.tasks import Task
 
 
 def run(workspace: Workspace, name: str) -> None:
@@ -19,9 +21,12 @@ def run(workspace: Workspace, name: str) -> None:
         localizer = Checkpoint.load(
             workspace.data("localizers", settings.localizer, CHECKPOINT)
         ).model
-    torch.manual_seed(settings.seed)
-    model = resolved.model.create(resolved.config, localizer)
     corpus = Corpus.load(workspace.data("corpora", settings.corpus))
-    task = rating_task(corpus, model, resolved.recipe, WORK / "cache")
+
+    def start() -> tuple[Model, Task]:
+        model = resolved.model.create(resolved.config, localizer)
+        task = rating_task(corpus, model, resolved.recipe, WORK / "cache")
+        return model, replace(task, description={"corpus": settings.corpus} | task.description)
+
     folder, curves = workspace.data("models", name), workspace.reports("curves", f"{name}.csv")
-    train(model, resolved.recipe, task, settings.seed, WORK / "training" / name, folder, curves)
+    train(start, resolved.recipe, settings.seed, folder, curves)

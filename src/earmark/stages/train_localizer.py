@@ -1,23 +1,25 @@
 """Train a localizer on a set, from scratch or from another localizer."""
 
-import torch
-
 from earmark.core.schema import parse
-from earmark.core.workspace import NONE, WORK, Workspace
+from earmark.core.workspace import NONE, Workspace
+from earmark.models.shared.base import Model
 from earmark.models.shared.checkpoints import CHECKPOINT, Checkpoint
 from earmark.training.localizing import localizing_task
 from earmark.training.runs import LocalizerRun, train
+from earmark.training.tasks import Task
 
 
 def run(workspace: Workspace, name: str) -> None:
     key = f"localizers.{name}"
     settings = parse(LocalizerRun, workspace.params["localizers"][name], key)
     resolved = settings.resolve("localizers", key)
-    torch.manual_seed(settings.seed)
-    if settings.start_from == NONE:
-        model = resolved.model.create(resolved.config)
-    else:
-        model = Checkpoint.load(workspace.data("localizers", settings.start_from, CHECKPOINT)).model
-    task = localizing_task(workspace.data("sets", settings.set))
+
+    def start() -> tuple[Model, Task]:
+        task = localizing_task(workspace.data("sets", settings.set))
+        if settings.start_from == NONE:
+            return resolved.model.create(resolved.config), task
+        earlier = workspace.data("localizers", settings.start_from, CHECKPOINT)
+        return Checkpoint.load(earlier).model, task
+
     folder, curves = workspace.data("localizers", name), workspace.reports("curves", f"{name}.csv")
-    train(model, resolved.recipe, task, settings.seed, WORK / "training" / name, folder, curves)
+    train(start, resolved.recipe, [settings.seed], folder, curves)

@@ -78,7 +78,9 @@ class Trainer:
         self.validated.load_state_dict(self.best["weights"], strict=False)
         if self.task.finish:
             self.task.finish(self.engine, recipe.window)
-        training = self.task.description | {"seed": self.seed, "epoch": self.best["epoch"]}
+        merit = self.best["merit"] if math.isfinite(self.best["merit"]) else None
+        kept = {"seed": self.seed, "epoch": self.best["epoch"], "merit": merit}
+        training = self.task.description | kept
         return Checkpoint(self.validated.eval(), recipe, training)
 
     def _train_epoch(self, epoch: int, progress_file: Path) -> float:

@@ -10,14 +10,12 @@ from earmark.core.files import fingerprint
 from earmark.corpora.manifest import Corpus
 from earmark.inference.engine import Engine, Prediction
 from earmark.inference.windows import Clip
-from earmark.metrics.agreement import agreement, system_means
+from earmark.metrics.agreement import FEWEST_SYSTEMS, agreement, has_systems, system_means
 from earmark.models.shared.base import Model
 from earmark.models.shared.recipe import Recipe, Window
 from earmark.training.clips import cached_clips
 from earmark.training.examples import mean_ratings, training_examples
 from earmark.training.tasks import Task
-
-_FEWEST_SYSTEMS = 3
 
 
 def rating_task(corpus: Corpus, model: Model, recipe: Recipe, cache: Path) -> Task:
@@ -25,10 +23,10 @@ def rating_task(corpus: Corpus, model: Model, recipe: Recipe, cache: Path) -> Ta
     examples = training_examples(train, model, recipe.examples)
     rated = {scale: column.to_numpy() for scale, column in mean_ratings(val, model).items()}
     systems = val.clips["system"]
-    has_systems = systems.notna().all() and systems.nunique() >= _FEWEST_SYSTEMS
-    if recipe.select_by == "system_srcc" and not has_systems:
+    by_system = has_systems(val.clips)
+    if recipe.select_by == "system_srcc" and not by_system:
         raise EarmarkError(
-            f"select_by: system_srcc needs {_FEWEST_SYSTEMS} or more systems, which the validation "
+            f"select_by: system_srcc needs {FEWEST_SYSTEMS} or more systems, which the validation "
             f"split of {corpus.info.title} does not name. Set training.select_by to srcc"
         )
     train_clip, val_clip = (
@@ -50,7 +48,7 @@ def rating_task(corpus: Corpus, model: Model, recipe: Recipe, cache: Path) -> Ta
         outputs = predict(engine, window)
         pair = outputs["mos"], rated["mos"]
         metrics = agreement(*pair) | {"l1": float(np.abs(pair[0] - pair[1]).mean())}
-        if has_systems:
+        if by_system:
             metrics["system_srcc"] = agreement(*(system_means(x, systems) for x in pair))["srcc"]
         others = [scale for scale in model.scales if scale != "mos"]
         return metrics | {f"{s}_lcc": agreement(outputs[s], rated[s])["lcc"] for s in others}
@@ -62,7 +60,7 @@ def rating_task(corpus: Corpus, model: Model, recipe: Recipe, cache: Path) -> Ta
         [part.clips["sha256"].tolist() for part in (train, val)],
         examples.rows,
         [ratings.tolist() for ratings in rated.values()],
-        systems.tolist() if has_systems else None,
+        systems.tolist() if by_system else None,
     )
     description = {
         "data": corpus.info.title,

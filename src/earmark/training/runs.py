@@ -1,21 +1,25 @@
 """A run's settings, and training it from start to checkpoint."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, TypeAlias
 
 import pandas as pd
 import torch
+from pydantic import Field, field_validator
 
 from earmark.core.errors import EarmarkError
 from earmark.core.files import code_fingerprint, fingerprint, write_text
 from earmark.core.schema import Schema, merge, parse
+from earmark.core.workspace import WORK
 from earmark.models.shared.base import Kind, Model, model_class
 from earmark.models.shared.checkpoints import CHECKPOINT
 from earmark.models.shared.recipe import Recipe
 from earmark.training.loop import Trainer
 from earmark.training.tasks import Task
 
+Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**63)]
 _SELECTORS = {"mos": ("lcc", "srcc", "mse", "l1", "system_srcc"), "localizers": ("eer", "f1")}
 
 
@@ -30,7 +34,6 @@ class Resolved:
 
 class RunSettings(Schema):
     model: str
-    seed: int = 0
     network: dict[str, Any] = {}
     training: dict[str, Any] = {}
 
@@ -57,23 +60,48 @@ class RunSettings(Schema):
 class MosRun(RunSettings):
     corpus: str
     localizer: str
+    seed: list[Seed] = Field([0], min_length=1)
+    """One seed, or a list of them."""
+
+    @field_validator("seed", mode="before")
+    @classmethod
+    def _listed(cls, seed: Any) -> Any:
+        if isinstance(seed, list) and any(seed.count(one) > 1 for one in seed):
+            raise ValueError("lists a seed twice")
+        return seed if isinstance(seed, list) else [seed]
 
 
 class LocalizerRun(RunSettings):
+    seed: Seed = 0
     set: str
     start_from: str
     """Another localizer, to fine-tune."""
 
 
 def train(
-    model: Model, recipe: Recipe, task: Task, seed: int, work: Path, folder: Path, curves: Path
+    start: Callable[[], tuple[Model, Task]],
+    recipe: Recipe,
+    seeds: Sequence[int],
+    folder: Path,
+    curves: Path,
 ) -> None:
-    """A stopped run resumes only with the same settings, data, code and first weights."""
-    sums = [float(value.double().sum()) for value in model.state_dict().values()]
-    code = code_fingerprint("earmark")
-    inputs = model.blueprint(), recipe.model_dump(), task.description, seed, sums
-    progress_file = work / f"{fingerprint(inputs, code, torch.__version__)}.pt"
-    trainer = Trainer(model, recipe, task, seed)
-    trainer.fit(progress_file).save(folder / CHECKPOINT)
-    write_text(curves, pd.DataFrame(trainer.curves).round(4).to_csv(index=False))
-    progress_file.unlink()
+    """A checkpoint for each seed. The first seed's has the plain name, and gives the curves.
+
+    A stopped run resumes only with the same settings, data, code and first weights.
+    """
+    progress_files = []
+    for seed in seeds:
+        torch.manual_seed(seed)
+        model, task = start()
+        sums = [float(value.double().sum()) for value in model.state_dict().values()]
+        code = code_fingerprint("earmark")
+        inputs = model.blueprint(), recipe.model_dump(), task.description, seed, sums
+        key = fingerprint(inputs, code, torch.__version__)
+        progress_files.append(WORK / "training" / folder.name / f"{key}.pt")
+        trainer = Trainer(model, recipe, task, seed)
+        name = CHECKPOINT if seed == seeds[0] else f"seed{seed}.safetensors"
+        trainer.fit(progress_files[-1]).save(folder / name)
+        if seed == seeds[0]:
+            write_text(curves, pd.DataFrame(trainer.curves).round(4).to_csv(index=False))
+    for path in progress_files:
+        path.unlink()

@@ -18,6 +18,13 @@ FORMAT_VERSION = 1
 CHECKPOINT = "model.safetensors"
 
 
+def read_header(path: Path) -> dict[str, Any]:
+    with safe_open(path, "pt") as file:
+        header: dict[str, Any] = json.loads((file.metadata() or {})["earmark"])
+    require_format(path, header["format_version"], FORMAT_VERSION)
+    return header
+
+
 @dataclass(frozen=True)
 class Checkpoint:
     model: Model
@@ -31,6 +38,7 @@ class Checkpoint:
             "model": self.model.blueprint(),
             # Whatever depends on this file then also depends on the model's code.
             "source_sha256": file_sha256(Path(inspect.getfile(type(self.model)))),
+            "parameters": sum(parameter.numel() for parameter in self.model.parameters()),
             "recipe": self.recipe.model_dump(),
             "training": self.training,
         }
@@ -43,9 +51,7 @@ class Checkpoint:
     @classmethod
     def load(cls, path: Path) -> "Checkpoint":
         try:
-            with safe_open(path, "pt") as file:
-                header = json.loads((file.metadata() or {})["earmark"])
-            require_format(path, header["format_version"], FORMAT_VERSION)
+            header = read_header(path)
             model = from_blueprint(header["model"])
             model.load_state_dict(load_file(path))
         except (SafetensorError, KeyError, ValueError, RuntimeError) as error:
