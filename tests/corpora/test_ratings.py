@@ -38,6 +38,7 @@ AS_SAVED = {
     "title": f"Listening test, May\n\n{CLEAN}",
     "Windows paths": CLEAN.replace("a/", ".\\a\\").replace("b/", "b\\"),
     "two tables joined": CLEAN.replace("\nb", "\nfile,system,speaker,mos\nb"),
+    "full-width digits": CLEAN.replace("3.25", "\uff13\uff0e\uff12\uff15"),
     "separate accents": CLEAN.replace("é", "e\u0301"),
 }
 
@@ -84,13 +85,13 @@ def test_single_votes_on_another_scale_become_means_from_one_to_five(ratings):
     [
         (
             "Title\n\nfile,mos\na,3\n\nb,4875\n",
-            "row 6: the rating 4875 is outside the scale, 1 to 5",
+            "row 6: the rating 4875 of 'b' is outside the scale, 1 to 5",
         ),
         ("file,mos\na,3,5\n", "row 2: it has 3 cells and the header has 2.*decimal comma"),
         ("file,mos,\na,3,5\n", "row 2: it has 3 cells and the header has 2.*decimal comma"),
         ("file,mos,note\na,3,5,x\n", "row 2: it has 4 cells"),
         ("file,mos\na,good\nb,inf\n", r"row 2: the rating 'good' is not a number \(2 rows"),
-        ("file,mos\na,\n", "row 2: the rating is missing"),
+        ("file,mos\na,\n", "row 2: 'a' has no rating"),
         ("file,mos\n,3\n", "row 2: no file is named"),
         ('file,mos\n"a,3\nb",4\n', "row 2: a cell runs over several lines"),
         ('file,mos,note\na,3,"x\nb,4,y\n', "cannot be read as a table.*quote"),

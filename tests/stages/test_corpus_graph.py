@@ -13,7 +13,7 @@ from tests.signals import babble, write
 from tests.stages.test_graph import ROOT, run
 
 pytestmark = pytest.mark.xdist_group("corpus_graph")
-SET = {"noise": "none", "rooms": "none", "count": 10, "priors": {"crop_seconds": 2, "only": ["B1"]}}
+SET = {"noise": "none", "rooms": "none", "count": 10, "priors": {"crop_seconds": 3, "only": ["B1"]}}
 PARAMS = {
     "profile": "toy",
     "downloads": {"free": {"source": "free"}, "unused": {"source": "unused"}},

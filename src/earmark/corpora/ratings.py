@@ -80,12 +80,12 @@ def _checked_rows(table: Table, scale: tuple[float, float]) -> pd.DataFrame:
     for column, name in (("rating", "mos"), ("sig", "sig"), ("bak", "bak")):
         if column in cells:
             values = table.numbers(column)
-            table.refuse(values.isna(), column, f"the {column} is missing")
+            table.refuse(values.isna(), column, f"'{{file}}' has no {column}")
             table.refuse(
                 ~values.between(min(scale), max(scale)),
                 column,
-                f"the {column} {{}} is outside the scale, {scale[0]:g} to {scale[1]:g}; "
-                "correct it, or declare the scale",
+                f"the {column} {{}} of '{{file}}' is outside the scale, {scale[0]:g} to "
+                f"{scale[1]:g}; correct or remove the row, or declare the scale",
             )
             rows[name] = MOS_SCALE[0] + (values - scale[0]) * stretch
     if "std" in cells:
@@ -96,7 +96,7 @@ def _checked_rows(table: Table, scale: tuple[float, float]) -> pd.DataFrame:
         if column in cells and (cells[column] != "").any():
             rows[column] = cells[column].mask(cells[column] == "")
     if "split" in rows:
-        rows["split"] = cells["split"].str.lower().map(_SPLIT_NAMES)
+        rows["split"] = cells["split"].str.normalize("NFKC").str.lower().map(_SPLIT_NAMES)
         table.refuse(rows["split"].isna(), "split", "the split '{}' is not train, val or test")
     _refuse_disagreement(table, rows)
     return rows

@@ -41,14 +41,19 @@ class Table:
         return EarmarkError(f"{self.path}, row {row}: {problem}")
 
     def refuse(self, bad: pd.Series, column: str, problem: str) -> None:
-        """Raise for the first of the `bad` rows. `problem` shows its cell in place of {}."""
+        """Raise for the first of the `bad` rows.
+
+        `problem` shows its cell of `column` in place of {}, and any other in place of {name}.
+        """
         if rows := bad.index[bad].tolist():
             others = f" ({len(rows):,} rows in all)" if len(rows) > 1 else ""
-            raise self.fault(rows[0], problem.format(self.cells.at[rows[0], column]) + others)
+            cells = self.cells.loc[rows[0]]
+            raise self.fault(rows[0], problem.format(cells[column], **cells) + others)
 
     def numbers(self, column: str) -> pd.Series:
         """A column with decimal points or commas, as floats. An empty cell is NaN."""
-        text = self.cells[column].str.replace(",", ".").str.replace("\N{MINUS SIGN}", "-")
+        text = self.cells[column].str.normalize("NFKC")  # Full-width digits become plain ones.
+        text = text.str.replace(",", ".").str.replace("\N{MINUS SIGN}", "-")
         values = pd.to_numeric(text, errors="coerce").astype(float)
         bad = ~np.isfinite(values) & ~text.str.lower().isin(_NO_NUMBER)
         self.refuse(bad, column, f"the {column} '{{}}' is not a number")
@@ -84,7 +89,7 @@ def read_table(
 
 
 def _clean(cell: str) -> str:
-    return unicodedata.normalize("NFC", cell).strip().strip("\ufeff\u200b\x1a").strip()
+    return unicodedata.normalize("NFC", cell).strip().strip("\ufeff\u200b\x1a\0").strip()
 
 
 def _key(header: str) -> str:
@@ -147,10 +152,11 @@ def _no_header(path: Path, readings: Iterable[_Rows], required: Columns) -> Earm
     first_rows = [list(filter(None, row)) for rows in readings for row in islice(rows(), 10)]
     if not any(first_rows):
         return EarmarkError(f"{path} is empty")
+    fullest = max(first_rows, key=len)
     wanted = " and ".join(f"the {name} ({', '.join(names)})" for name, names in required.items())
     return EarmarkError(
         f"{path}: none of the first {HEADER_WITHIN_ROWS} rows is a header with {wanted}. "
-        f"The nearest is: {', '.join(max(first_rows, key=len))[:200]}"
+        f"The nearest is: {', '.join(fullest)[:200]}"
     )
 
 
