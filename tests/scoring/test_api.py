@@ -4,6 +4,7 @@ import pytest
 import torch
 
 import earmark
+from earmark.audio import spool
 from earmark.audio.units import to_pcm16
 from earmark.models.p835 import scorer
 from tests import checkpoints
@@ -11,6 +12,7 @@ from tests.signals import babble, white, write
 
 PCM = to_pcm16(np.c_[babble(2.5, 1), babble(2.5, 2)]) & -256  # Exact in 8 bits too.
 FLOATS = PCM / 32768
+UNITS = ("frames", "per_file")
 
 
 @pytest.fixture(scope="module")
@@ -90,3 +92,17 @@ def test_a_column_of_paths_is_not_taken_for_samples(model, tmp_path):
 def test_what_would_need_a_guess_is_refused(audio, rate, message):
     with pytest.raises(earmark.EarmarkError, match=message):
         earmark.score(audio, rate)
+
+
+def test_audio_kept_on_disk_gives_what_audio_in_memory_does(model, monkeypatch):
+    clip = np.c_[babble(18), -babble(18)]
+
+    def tables():
+        located = (earmark.locate(clip, 16000, model=model, **{unit: True}) for unit in UNITS)
+        return [earmark.score(clip[:170_000], 16000), *located]
+
+    in_memory = tables()
+    monkeypatch.setattr(spool, "_SAMPLES_IN_MEMORY", 1000)
+    for found, expected in zip(tables(), in_memory, strict=True):
+        assert found["error"].isna().all()
+        pd.testing.assert_frame_equal(found, expected, check_exact=True)

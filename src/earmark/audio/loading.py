@@ -1,14 +1,17 @@
 """The one way from a file or an array to 16 kHz mono float32."""
 
+import io
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO, Any, Protocol
 
 import numpy as np
 import soundfile
 import soxr
+from numpy.typing import NDArray
 
 from earmark.audio.units import SAMPLE_RATE, Waveform
 from earmark.core.errors import EarmarkError
@@ -27,6 +30,11 @@ _LOCAL_ONLY = {"protocol_whitelist": "none"}
 
 class AudioError(EarmarkError):
     """Audio that cannot be used. The message gives the reason; the caller knows the name."""
+
+
+class _HasExtremes(Protocol):
+    def min(self) -> Any: ...
+    def max(self) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -72,11 +80,27 @@ def load_excerpt(path: Path, start: int, length: int) -> Waveform:
     return _to_mono(lambda: _open_sound_file(path, start, length), None)[:length]
 
 
-def from_array(samples: Waveform, rate: int, channel: int | None = None) -> Waveform:
-    """Float samples x channels, treated as `load_audio` treats a file."""
-    blocks = np.array_split(samples, samples.size // _BLOCK_SAMPLES + 1)
-    stream = _Stream(rate, samples.shape[1], len(samples) / rate, blocks)
-    return _to_mono(lambda: nullcontext(stream), channel)
+def decode_file(path: Path, channel: int | None, sink: IO[bytes]) -> None:
+    """Write the samples that `load_audio` would give."""
+    _write_mono(lambda: _open(path), channel, sink)
+
+
+def decode_array(samples: NDArray[Any], rate: int, channel: int | None, sink: IO[bytes]) -> None:
+    """The same for samples x channels. Integers span the whole range of their type."""
+
+    def open_stream() -> AbstractContextManager[_Stream]:
+        blocks = map(_to_float, np.array_split(samples, samples.size // _BLOCK_SAMPLES + 1))
+        return nullcontext(_Stream(rate, samples.shape[1], len(samples) / rate, blocks))
+
+    _write_mono(open_stream, channel, sink)
+
+
+def _to_float(block: NDArray[Any]) -> Waveform:
+    floats = block.astype(np.float32, order="C")
+    if block.dtype.kind != "f":
+        floats /= 2.0 ** (8 * block.itemsize - 1)
+        floats -= block.dtype.kind == "u"
+    return floats
 
 
 def count_channels(path: Path) -> int:
@@ -84,7 +108,7 @@ def count_channels(path: Path) -> int:
         return stream.channels
 
 
-def is_silent(waveform: Waveform) -> bool:
+def is_silent(waveform: _HasExtremes) -> bool:
     return bool(waveform.max() - waveform.min() < 2 * SILENT_PEAK)
 
 
@@ -148,7 +172,15 @@ def _refuse_too_long(seconds: float) -> None:
 def _to_mono(
     open_stream: Callable[[], AbstractContextManager[_Stream]], channel: int | None
 ) -> Waveform:
-    """Mix and resample block by block, so that only the 16 kHz result is ever held whole."""
+    sink = io.BytesIO()
+    _write_mono(open_stream, channel, sink)
+    return np.frombuffer(sink.getbuffer(), np.float32)
+
+
+def _write_mono(
+    open_stream: Callable[[], AbstractContextManager[_Stream]], channel: int | None, sink: IO[bytes]
+) -> None:
+    """Mix and resample block by block, so that the source is never held whole."""
     with open_stream() as stream:
         _refuse_too_long(stream.seconds)
         if channel is not None and not 0 <= channel < stream.channels:
@@ -159,7 +191,6 @@ def _to_mono(
         mixing = channel is None and stream.channels > 1
         weights = np.full(stream.channels, 1 / stream.channels, np.float32)
         energies, mix_energy = np.zeros(stream.channels), 0.0
-        samples = bytearray()
         for block in stream.blocks:
             mono = block @ weights if mixing else np.ascontiguousarray(block[:, channel or 0])
             if not np.isfinite(mono).all():
@@ -167,13 +198,12 @@ def _to_mono(
             if mixing:
                 energies += np.einsum("sc,sc->c", block, block)
                 mix_energy += float(mono @ mono)
-            samples += (resampler.resample_chunk(mono) if resampler else mono).data
-            _refuse_too_long(len(samples) / 4 / SAMPLE_RATE)
+            sink.write((resampler.resample_chunk(mono) if resampler else mono).data)
+            _refuse_too_long(sink.tell() / 4 / SAMPLE_RATE)
         if resampler:
-            samples += resampler.resample_chunk(np.zeros(0, np.float32), last=True).data
-    if not samples:
+            sink.write(resampler.resample_chunk(np.zeros(0, np.float32), last=True).data)
+    if not sink.tell():
         raise AudioError("empty: it has no samples")
     if mix_energy < _CANCELLED_ENERGY * energies.sum() / len(energies) ** 2:
-        del samples
-        return _to_mono(open_stream, int(energies.argmax()))
-    return np.frombuffer(samples, np.float32)
+        sink.seek(0)
+        _write_mono(open_stream, int(energies.argmax()), sink)

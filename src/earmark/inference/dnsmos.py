@@ -6,7 +6,8 @@ import numpy as np
 import torch
 
 from earmark.audio.loading import AudioError
-from earmark.audio.units import SAMPLE_RATE, Waveform
+from earmark.audio.spool import Audio
+from earmark.audio.units import SAMPLE_RATE
 from earmark.core.progress import note
 from earmark.inference.threads import torch_threads
 from earmark.models.p835 import windows
@@ -31,7 +32,7 @@ class Dnsmos:
         self.weights_sha256 = weights_sha256(personalized)
         self._scorer = WindowScorer(load_p835(personalized), load_p808(), reduced_precision)
 
-    def official(self, waveform: Waveform, threads: int = 1) -> dict[str, float]:
+    def official(self, waveform: Audio, threads: int = 1) -> dict[str, float]:
         """The columns of dnsmos_local.py, from its windows: it skips some, and the clip's end."""
         clip = _prepared(waveform)
         hops = windows.official_hops(len(clip))
@@ -42,7 +43,7 @@ class Dnsmos:
             **self._mean_scores(clip, windows.official_starts(hops), len(waveform), threads),
         }
 
-    def whole(self, waveform: Waveform, threads: int = 1) -> dict[str, float]:
+    def whole(self, waveform: Audio, threads: int = 1) -> dict[str, float]:
         """`mos` (OVRL), `sig`, `bak` and `p808`, from windows that leave no sample out."""
         clip = _prepared(waveform)
         starts = windows.covering_starts(len(clip), len(waveform))
@@ -50,7 +51,7 @@ class Dnsmos:
         return {name: scores[column] for name, column in WHOLE_SCORES.items()}
 
     def _mean_scores(
-        self, clip: Waveform, starts: Sequence[int], period: int, threads: int
+        self, clip: Audio, starts: Sequence[int], period: int, threads: int
     ) -> dict[str, float]:
         with torch_threads(1):
             sig, bak, ovrl, p808 = self._scorer(clip, starts, period, threads).T
@@ -63,9 +64,9 @@ class Dnsmos:
         return {name: float(values.mean()) for name, values in scores.items()}
 
 
-def _prepared(waveform: Waveform) -> Waveform:
+def _prepared(waveform: Audio) -> Audio:
     if not len(waveform):
         raise AudioError("empty: it has no samples")
     if not float(np.abs([waveform.min(), waveform.max()]).max()) < _LARGEST_SAMPLE:
         raise AudioError("holds NaN, infinite or impossibly large samples")
-    return windows.double_to_fill(waveform)
+    return waveform if len(waveform) >= windows.WINDOW else windows.double_to_fill(waveform[:])

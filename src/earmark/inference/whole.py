@@ -4,12 +4,16 @@ from functools import cached_property
 
 import numpy as np
 
-from earmark.audio.units import SAMPLE_RATE, Waveform
+from earmark.audio.spool import Audio
+from earmark.audio.units import SAMPLE_RATE, to_samples
 from earmark.inference.engine import Engine, Prediction
 from earmark.inference.threads import torch_threads
 from earmark.inference.windows import Clip
 from earmark.models.shared.base import Model
 from earmark.models.shared.recipe import Recipe
+
+_LONGEST_PIECE = 10
+"""Seconds. Rated clips are about this long, and wav2vec 2.0 needs 20 MB for each second."""
 
 
 class WholeClips:
@@ -24,9 +28,12 @@ class WholeClips:
         self._window = recipe.window.model_copy(update={"anchor": "all"})
         self.localizes = model.localizes
 
-    def __call__(self, waveform: Waveform, threads: int = 1) -> Prediction:
+    def __call__(self, waveform: Audio, threads: int = 1) -> Prediction:
+        window = self._window
+        if len(waveform) > to_samples(window.seconds) and not self.localizes:
+            window = window.model_copy(update={"seconds": min(window.seconds, _LONGEST_PIECE)})
         with torch_threads(threads):
-            return self._engine.predict(Clip(waveform), self._window)
+            return self._engine.predict(Clip(waveform), window)
 
     @cached_property
     def dimensions(self) -> dict[str, int]:

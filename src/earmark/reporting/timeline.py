@@ -12,6 +12,7 @@ import soundfile
 from numpy.typing import NDArray
 
 from earmark.audio.frames import FRAME_SAMPLES
+from earmark.audio.spool import Audio
 from earmark.audio.units import SAMPLE_RATE, Waveform, to_pcm16
 from earmark.inference.findings import Findings
 from earmark.reporting.pages import data_url, spectrogram_url, write_page
@@ -25,7 +26,7 @@ _EMBEDDED_SECONDS = 600
 def write_timeline(
     path: Path,
     title: str,
-    waveform: Waveform,
+    waveform: Audio,
     findings: Findings,
     models: Mapping[str, str],
     original: Path | None,
@@ -39,7 +40,7 @@ def write_timeline(
         name=_printable(title),
         models={key: _printable(value) for key, value in models.items()},
         seconds=seconds,
-        audio=_link(linked, path) if linked else _flac_url(waveform),
+        audio=_link(linked, path) if linked else _flac_url(waveform[:]),
         linked=bool(linked),
         threshold=findings.threshold,
         has_mos=findings.mos is not None,
@@ -64,7 +65,7 @@ def _flac_url(waveform: Waveform) -> str:
     return data_url(file.getvalue(), "audio/flac")
 
 
-def _strip(waveform: Waveform, findings: Findings, first: int) -> dict[str, Any]:
+def _strip(waveform: Audio, findings: Findings, first: int) -> dict[str, Any]:
     frames = slice(first, first + _STRIP_FRAMES)
     edges = findings.edges[first : frames.stop + 1]
     mos = findings.mos

@@ -6,8 +6,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from earmark.audio.loading import AudioError, from_array
-from earmark.audio.units import Waveform
 from earmark.core.errors import EarmarkError
 
 _RATES = (4_000, 768_000)
@@ -43,16 +41,6 @@ class Array:
         if samples.ndim == 1 or not samples.size:
             samples = samples.reshape(-1, 1)
         return cls(name, samples.T if 0 < len(samples) < samples.shape[1] else samples, round(rate))
-
-    def load(self, channel: int | None) -> Waveform:
-        if not self.samples.size:
-            raise AudioError("empty: it has no samples")
-        samples = self.samples.astype(np.float32, copy=False)
-        if self.samples.dtype.kind != "f":
-            full_scale = 2.0 ** (8 * self.samples.itemsize - 1)
-            samples -= full_scale * (self.samples.dtype.kind == "u")
-            samples /= full_scale
-        return from_array(samples, self.rate, channel)
 
     def __str__(self) -> str:
         return self.name

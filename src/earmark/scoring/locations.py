@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 import numpy as np
 
 from earmark.audio.frames import frame_labels
-from earmark.audio.units import Waveform
+from earmark.audio.spool import Audio
+from earmark.audio.units import to_samples
 from earmark.audio.vad import Vad
 from earmark.core.errors import EarmarkError
 from earmark.inference.findings import Findings
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 Unit: TypeAlias = Literal["span", "frame", "file"]
 UNCLASSIFIED = "unclassified"
 """BAM says that a frame is damaged, but not how."""
+_VAD_SAMPLES = to_samples(600)
+"""Speech is judged against the loudest moment of each stretch of this length."""
 _COLUMNS = {
     "span": ["start", "end", "distortion", "confidence"],
     "frame": ["frame", "probability", "distorted", "start"],
@@ -124,10 +127,16 @@ def _frame_rows(findings: Findings) -> list[Row]:
     ]
 
 
-def _file_row(findings: Findings, waveform: Waveform) -> Row:
+def _file_row(findings: Findings, waveform: Audio) -> Row:
     durations, distorted = np.diff(findings.edges), findings.distorted
+    starts = range(0, len(waveform), _VAD_SAMPLES)
+    speech_regions = [
+        (start + a, start + b)
+        for start in starts
+        for a, b in Vad().regions(waveform[start : start + _VAD_SAMPLES])
+    ]
     # Damage counts as speech, since a dropout is silent to a detector of energy.
-    active = distorted | frame_labels(Vad().regions(waveform), len(waveform)).astype(bool)
+    active = distorted | frame_labels(speech_regions, len(waveform)).astype(bool)
     speech, damaged = float(durations[active].sum()), float(durations[distorted].sum())
     return {
         "status": "damaged" if damaged else "clean" if speech else "no speech",

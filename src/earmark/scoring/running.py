@@ -3,6 +3,7 @@
 import atexit
 import gc
 import signal
+import sys
 from collections.abc import Generator, Sequence
 from concurrent.futures import BrokenExecutor
 from functools import cache, partial
@@ -37,7 +38,8 @@ def tune_process() -> None:
     keep_freed_memory()
     # Importing torch makes a million lasting objects, which the collector need not keep visiting.
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    # Nor need it free them at exit, unless triton is there to report each one as a leak.
+    atexit.register(lambda: "triton" in sys.modules or gc.freeze())
 
 
 def _in_worker(task: Task, threads: int, source: Source) -> Outcome:

@@ -2,11 +2,20 @@
 
 import os
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
-from earmark.audio.loading import AudioError, count_channels, find_audio, is_silent, load_audio
-from earmark.audio.units import SAMPLE_RATE, Waveform
+from earmark.audio.loading import (
+    AudioError,
+    count_channels,
+    decode_array,
+    decode_file,
+    find_audio,
+    is_silent,
+)
+from earmark.audio.spool import Audio, spooled
+from earmark.audio.units import SAMPLE_RATE
 from earmark.core.errors import EarmarkError
 from earmark.scoring.arrays import Array
 
@@ -56,9 +65,12 @@ def channels_of(source: Source) -> int:
     return count_channels(source) if isinstance(source, Path) else source.samples.shape[1]
 
 
-def load_scorable(source: Source, channel: int | None) -> Waveform:
+def load_scorable(source: Source, channel: int | None) -> Audio:
     """Raises `AudioError` for audio that a model would give a meaningless number."""
-    waveform = load_audio(source, channel) if isinstance(source, Path) else source.load(channel)
+    if isinstance(source, Path):
+        waveform = spooled(partial(decode_file, source, channel))
+    else:
+        waveform = spooled(partial(decode_array, source.samples, source.rate, channel))
     seconds, peak = len(waveform) / SAMPLE_RATE, max(waveform.max(), -waveform.min())
     if seconds < MIN_SECONDS:
         raise AudioError(f"too short: {seconds:.3g} s, and the minimum is {MIN_SECONDS} s")

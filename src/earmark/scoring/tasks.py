@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from earmark.audio.loading import AudioError
-from earmark.audio.units import Waveform
+from earmark.audio.spool import Audio
 from earmark.core.errors import EarmarkError
 from earmark.scoring.sources import Source, channels_of, describe, load_scorable
 
@@ -32,7 +32,7 @@ class Outcome:
 class Heard:
     source: Source
     channel: int | None
-    waveform: Waveform
+    waveform: Audio
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +84,7 @@ class Task(ABC):
             return [None]  # Loading it fails in the same way, and reports why.
 
 
-def _load(source: Source, channel: int | None) -> Waveform:
+def _load(source: Source, channel: int | None) -> Audio:
     try:
         return load_scorable(source, channel)
     except OSError as error:

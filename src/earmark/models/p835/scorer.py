@@ -11,7 +11,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from earmark.audio.units import Waveform
+from earmark.audio.spool import Audio
 from earmark.models.p835.fast_layers import for_inference
 from earmark.models.p835.networks import FRAME_HOP, FRAMES_PER_HOP, FRAMES_PER_WINDOW, P808, P835
 from earmark.models.p835.sharing import Overlapping
@@ -19,8 +19,8 @@ from earmark.models.p835.windows import HOP, WINDOW, consecutive_runs
 
 _WINDOWS_PER_RUN = 100
 """Each run repeats 8 s of the one before, and holds about 1.5 MB for each of its windows."""
-_MOST_THREADS = 3
-"""Each holds a run, and more would take an hour of audio past 1.5 GB."""
+_MOST_THREADS = 2
+"""Each takes 200 MB, and a third would take the process past 1.5 GB."""
 
 
 class WindowScorer:
@@ -32,21 +32,21 @@ class WindowScorer:
         self._p808_body = for_inference(p808.body, reduced_precision)
 
     def __call__(
-        self, clip: Waveform, starts: Sequence[int], period: int, threads: int = 1
+        self, clip: Audio, starts: Sequence[int], period: int, threads: int = 1
     ) -> NDArray[np.float64]:
         """Windows x (SIG, BAK, OVRL, P.808), uncalibrated, and the same for any `threads`.
 
         `clip` repeats after `period` samples: its own length, unless it was doubled.
         """
-        runs = [clip[run] for run in consecutive_runs(starts, _WINDOWS_PER_RUN)]
+        runs = list(consecutive_runs(starts, _WINDOWS_PER_RUN))
         threads = min(threads, len(runs), _MOST_THREADS)
         with ThreadPoolExecutor(threads) as pool:
             apply = pool.map if threads > 1 else map
-            return np.concatenate(list(apply(partial(self._run, period=period), runs)))
+            return np.concatenate(list(apply(partial(self._run, clip, period), runs)))
 
     @torch.inference_mode()
-    def _run(self, run: Waveform, period: int) -> NDArray[np.float64]:
-        samples = torch.from_numpy(run.astype(np.float32))
+    def _run(self, clip: Audio, period: int, run: slice) -> NDArray[np.float64]:
+        samples = torch.from_numpy(clip[run].astype(np.float32))
         outputs = [self._run_p835(samples, period), self._run_p808(samples)]
         return np.array(torch.cat(outputs, 1).tolist())
 
