@@ -655,6 +655,7 @@ stages:
         - src/earmark/audio/frames.py
         - src/earmark/audio/loading.py
         - src/earmark/audio/spectra.py
+        - src/earmark/audio/spool.py
         - src/earmark/audio/units.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
@@ -804,6 +805,7 @@ stages:
         - src/earmark/audio/frames.py
         - src/earmark/audio/loading.py
         - src/earmark/audio/spectra.py
+        - src/earmark/audio/spool.py
         - src/earmark/audio/units.py
         - src/earmark/audio/vad.py
         - src/earmark/core/errors.py

@@ -76,6 +76,45 @@ runs:
   layer_4: {<<: *damos, seed: 1, network: {<<: *whisper, layers: 4}}
   layer_8: {<<: *damos, seed: 1, network: {<<: *whisper, layers: 8}}
   m_10: {<<: *damos, seed: 1, network: {<<: *whisper, modulation_bias: 10}}
+  ssl_mos: &baseline
+    model: ssl_mos
+    corpus: brspeechmos
+    localizer: none
+    seed: 1
+    network: *whisper
+    training: {optimizer: adam, learning_rate: 0.002, schedule: cosine, epochs: 10, batch_size: 32, crop: {seconds: 8}}
+  utmos:
+    <<: *baseline
+    model: utmos
+    network: {<<: *whisper, hidden: 128}
+    training: {learning_rate: 0.001, epochs: 4, epoch_updates: 120, batch_size: 32, accumulate: 1, max_pitch_cents: 0, max_tempo_change: 0, crop: {seconds: 4, anchor: random, pad: repeat}, select_by: lcc}
+  ldnet:
+    <<: *baseline
+    model: ldnet
+    network: {log_magnitude: true}
+    training: {optimizer: adam, epsilon: 1.0e-8, learning_rate: 0.002, schedule: cosine, epochs: 2, epoch_updates: 220, batch_size: 16, accumulate: 1, mixed_precision: false, crop: &short {seconds: 0.96, pad: repeat}, window: &centre {seconds: 4, anchor: centre, pad: repeat}}
+  nisqa:
+    <<: *baseline
+    model: nisqa
+    network: {}
+    training: {schedule: cosine, epochs: 6, validate_every: 3, batch_size: 16, crop: *short, window: *centre}
+  deepmos:
+    <<: *baseline
+    model: deepmos
+    network: {log_magnitude: true, channels: 8}
+    training: {learning_rate: 0.001, schedule: cosine, epochs: 3, batch_size: 16, crop: *short, window: *centre}
+  mosa_net_plus:
+    <<: *baseline
+    model: mosa_net_plus
+    network: {<<: *whisper, log_magnitude: true, channels: 4}
+    training: {learning_rate: 0.001, schedule: cosine, epochs: 4, validate_every: 2, batch_size: 16, crop: *short, window: *centre}
+  p835:
+    model: dnsmos_p835
+    corpus: vmc24
+    localizer: none
+    seed: 1
+    network: {start_from: microsoft, freeze_first_stage: true}
+    training: {learning_rate: 0.0003, schedule: cosine, epochs: 6, validate_every: 2, accumulate: 1, crop: {seconds: 3}, window: {pad: zeros}}
 
 published:
   pro_bvcc: {path: corpora/dnsmos-pro/BVCC.safetensors, trained_on: BVCC}

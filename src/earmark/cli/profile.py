@@ -50,9 +50,7 @@ def _with_local_copies(text: str, folder: Path | None) -> str:
         if folder and (found := folder / path.parent.name / path.name).is_file():
             entry["path"] = found.as_posix()
         elif not path.is_file():
-            note(
-                f"{path} was not found: put it there, or take it out of 'published' and the tables"
-            )
+            note(f"{path} was not found: put it there, or take it out of params.yaml")
     if not folder:
         return text
     yaml.dump(params, changed := io.StringIO())
