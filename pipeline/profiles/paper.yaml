@@ -123,7 +123,7 @@ runs:
   pro_tencent: {<<: *ten, model: dnsmos_pro, corpus: tencent}
   c_tencent: {<<: *ten, corpus: tencent}
   # DNSMOS P.835
-  p835_scratch: &p835 {<<: *plain, model: dnsmos_p835, corpus: chime7_udase}
+  p835_scratch: &p835 {<<: *plain, model: dnsmos_p835, corpus: vmc24}
   p835_tuned: {<<: *p835, network: {start_from: microsoft}}
 
 published: {}
@@ -176,4 +176,4 @@ table_contents:
   dnsmos_c_figure_3: {rows: *pair, tests: {tcd_voip: all}}
   p835:
     rows: {dnsmos-p835: Microsoft's weights, p835_scratch: from scratch, p835_tuned: fine-tuned}
-    tests: {chime7_udase: all, vmc24_all: all}
+    tests: {chime7_udase: all, vmc24_all: published, vmc24: all}

@@ -9,7 +9,7 @@ from earmark.analysis.cells import Cell
 from earmark.analysis.grids import Grid
 from earmark.analysis.latent_tables import layer_weight_table
 from earmark.analysis.mos_results import mos_results
-from earmark.analysis.rows import gather_rows
+from earmark.analysis.rows import Row, gather_rows, leak_note
 from earmark.analysis.score_tables import score_table
 from earmark.analysis.settings import Definition
 from earmark.analysis.stored import read_cells, write_cells
@@ -95,6 +95,15 @@ def test_runs_under_one_label_pool_their_seeds_or_compete_on_validation():
     assert row.seeds == runs["five"] + runs["five_again"]
     runs["five_again"] = [seed(2, 5, 0.5)]
     assert next(gather_rows(dict.fromkeys(runs, "best layer"), runs)).seeds == runs["six"]
+
+
+def test_training_audio_in_a_test_corpus_is_counted():
+    def corpus(hashes, splits):
+        return SimpleNamespace(clips=pd.DataFrame({"audio_hash": list(hashes), "split": splits}))
+
+    row, trained = Row("A", []), corpus("abc", ["train", "val", "test"])
+    assert "on 2 of other's clips" in leak_note(row, trained, "other", corpus("abcd", "test"))
+    assert not leak_note(row, trained, "other", corpus("cd", "test"))
 
 
 def test_a_label_stays_text_in_markdown():

@@ -29,6 +29,9 @@ PARAMS = {
     "own_corpora": {"mine": {"audio": "my audio", "ratings": "ratings.csv"}},
     "sets": {"open": SET | {"speech": "free"}, "closed": SET | {"speech": "mine"}},
     "evaluation": {"corpora": ["mine"]},
+    "published": {},
+    "tables": [],
+    "table_contents": {},
     "priors": read_yaml(DEFAULTS),
     **{
         key: {}

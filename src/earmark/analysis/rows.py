@@ -83,6 +83,12 @@ def row_note(row: Row) -> str:
     )
 
 
+def leak_note(row: Row, trained: Corpus, name: str, test: Corpus) -> str:
+    seen = trained.clips.loc[trained.clips["split"] != "test", "audio_hash"]
+    leaked = int(test.clips["audio_hash"].isin(seen).sum())
+    return f"{row.label} was trained or selected on {leaked:,} of {name}'s clips." * bool(leaked)
+
+
 def corpus_note(name: str, corpus: Corpus) -> str:
     labels = {
         "listeners": "Listeners' ratings",

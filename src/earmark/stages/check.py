@@ -167,9 +167,7 @@ def _check_tables(params: Params) -> None:
         for row in contents.rows:
             _require(f"{key}.rows", row, rows)
         if kind != "set" and not contents.tests:
-            raise EarmarkError(
-                f"{key}.tests: name at least one, as in '{{{next(iter(tests))}: all}}'"
-            )
+            raise EarmarkError(f"{key}.tests: name at least one, as in '{{NAME: {ALL}}}'")
         trained = {params.runs[r].corpus if r in params.runs else PUBLISHED for r in contents.rows}
         for test, of in contents.tests.items():
             _require(f"{key}.tests", test, tests)

@@ -6,7 +6,7 @@ from earmark.analysis.cells import Findings
 from earmark.analysis.latent_tables import latent_table, layer_weight_table
 from earmark.analysis.score_tables import score_table
 from earmark.analysis.set_tables import localization_table, set_table
-from earmark.analysis.settings import ALL, Contents, Definition, read_definitions
+from earmark.analysis.settings import ALL, PUBLISHED, Contents, Definition, read_definitions
 from earmark.analysis.stored import write_cells
 from earmark.core.schema import parse
 from earmark.core.workspace import Workspace
@@ -42,23 +42,26 @@ def _of_models(
     workspace: Workspace, name: str, definition: Definition, contents: Contents
 ) -> tuple[Findings, list[str]]:
     from earmark.analysis.predicting import predict_cells, seeds_of
-    from earmark.analysis.rows import corpus_note, gather_rows, row_note
+    from earmark.analysis.rows import corpus_note, gather_rows, leak_note, row_note
 
     runs = {run: seeds_of(workspace, run) for run in contents.rows}
     rows = list(gather_rows(contents.rows, runs))
     tests = {
         test: Corpus.load(workspace.data("corpora", test)).split("test") for test in contents.tests
     }
-    cells = []
+    cells, leaks = [], []
     for row in rows:
         own = {
             test: tests[test] for test, of in contents.tests.items() if of in (ALL, row.trained_on)
         }
+        if row.trained_on != PUBLISHED:
+            trained = Corpus.load(workspace.data("corpora", row.trained_on))
+            leaks += [leak_note(row, trained, *test) for test in own.items()]
         for mask, remark in (definition.masks or {"predicted": ""}).items():
             label = ", ".join(filter(None, (row.label, remark)))
             cells += predict_cells(label, row.seeds, own, mask)
     write_cells(workspace.data("tables", name, "clips.parquet"), cells)
-    notes = [_SPREAD] * (definition.kind != "layer_weights")
+    notes = [*filter(None, leaks), *[_SPREAD] * (definition.kind != "layer_weights")]
     notes += [*(corpus_note(*test) for test in tests.items()), *map(row_note, rows)]
     return _ANALYSES[definition.kind](cells, definition), notes
 
