@@ -106,7 +106,7 @@ runs:
   mosa_net_plus:
     <<: *baseline
     model: mosa_net_plus
-    network: {<<: *whisper, log_magnitude: true, channels: 4}
+    network: {<<: *whisper, log_magnitude: true, channels: 4, dropout: 0}
     training: {learning_rate: 0.001, schedule: cosine, epochs: 4, validate_every: 2, batch_size: 16, crop: *short, window: *centre}
   p835:
     model: dnsmos_p835

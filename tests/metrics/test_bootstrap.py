@@ -33,7 +33,7 @@ def test_a_paired_difference_in_mse_is_close_to_students():
     student = stats.ttest_rel((first - rated) ** 2, (second - rated) ** 2)
     found = paired_difference("mse", first, second, rated, np.arange(500))
     assert [found.low, found.high] == pytest.approx(student.confidence_interval(), abs=0.006)
-    assert found.p < 0.01 and student.pvalue < 0.01
+    assert found.p == pytest.approx(student.pvalue, abs=0.01)
 
 
 def test_an_advantage_on_one_system_is_no_evidence_however_many_clips_it_has():

@@ -77,23 +77,19 @@ def test_dnsmos_pro_with_the_published_weights_gives_the_published_outputs(
 
 
 @pytest.mark.parametrize("reduction", ["sum", "mean", "mean_active"])
-def test_the_triplet_loss_is_a_plain_triple_loop(reduction):
+@pytest.mark.parametrize("unit", [False, True])
+def test_the_triplet_loss_is_a_plain_triple_loop(reduction, unit):
     torch.manual_seed(0)
     embeddings, fifths = torch.randn(9, 4, requires_grad=True), [15, 16, 17, 5, 25, 16, 11, 20, 22]
+    points = [row / np.linalg.norm(row) if unit else row for row in embeddings.detach().numpy()]
     hinges = [
-        max(
-            0,
-            (embeddings[i] - embeddings[j]).norm().item()
-            - (embeddings[i] - embeddings[k]).norm().item()
-            + 0.1,
-        )
+        max(0, np.linalg.norm(points[i] - points[j]) - np.linalg.norm(points[i] - points[k]) + 0.1)
         for i, j, k in permutations(range(9), 3)
         if abs(fifths[i] - fifths[j]) < abs(fifths[i] - fifths[k])
     ]
     divisor = {"sum": 1, "mean": len(hinges), "mean_active": np.count_nonzero(hinges)}[reduction]
-    loss = triplet_loss(
-        embeddings, torch.tensor(fifths) / 5, DnsmosCConfig(reduction=reduction, margin=0.1)
-    )
+    config = DnsmosCConfig(reduction=reduction, margin=0.1, unit_embeddings=unit)
+    loss = triplet_loss(embeddings, torch.tensor(fifths) / 5, config)
     assert loss.item() == pytest.approx(sum(hinges) / divisor, rel=1e-5)
     assert torch.autograd.grad(loss, embeddings)[0].isfinite().all()
 

@@ -12,7 +12,11 @@ import pandas as pd
 import pytest
 
 from earmark.cli.profile import profile_text
-from earmark.core.schema import read_yaml
+from earmark.core.schema import merge, read_yaml
+from earmark.core.spreadsheet import as_text
+from earmark.core.workspace import Workspace
+from earmark.corpora.manifest import Corpus
+from earmark.stages import evaluate, predict, report, table, train
 from tests.encoders import save_wavlm
 
 pytestmark = pytest.mark.xdist_group("graph")
@@ -82,9 +86,9 @@ def test_metrics_are_those_of_the_stored_predictions(workspace):
             "split == 'test'"
         )
         found = shown[f"reports/toy/metrics/{name}/proxy.test.json"]["data"]
-        assert found["lcc"] == pytest.approx(rows["predicted"].corr(rows["mos"]), abs=6e-4)
+        assert found["lcc"] == pytest.approx(rows["predicted_mos"].corr(rows["mos"]), abs=6e-4)
         assert found["mse"] == pytest.approx(
-            ((rows["predicted"] - rows["mos"]) ** 2).mean(), abs=6e-4
+            ((rows["predicted_mos"] - rows["mos"]) ** 2).mean(), abs=6e-4
         )
 
 
@@ -102,8 +106,8 @@ def test_every_localizer_is_reported_on_every_set_and_fine_tuning_helps(workspac
 @pytest.mark.parametrize(
     ("file", "stale"),
     [
-        ("reporting/figures.py", {"report"}),
-        ("models/mos/dnsmos_c.py", {"train@contrastive", "predict@contrastive"}),
+        ("reporting/figures.py", {"table@damos_8", "report"}),
+        ("training/rating.py", {"train@contrastive", "train@guided"}),
         ("corpora/readers/tcd_voip.py", set()),
     ],
 )
@@ -111,6 +115,81 @@ def test_an_edit_to_the_code_makes_only_its_stages_stale(workspace, file, stale)
     with (workspace / "src/earmark" / file).open("a") as source:
         source.write("# edited\n")
     assert set(json.loads(run(workspace, "dvc", "status", "--json"))) == stale
+
+
+def test_editing_one_model_and_adding_a_users_reruns_no_other(workspace):
+    edit(workspace / "src/earmark/models/mos/dnsmos_c.py", "Equation 6.", "Eq. 6.")
+    mine = '  mine: {model: "my_model.py:MyModel", corpus: proxy, localizer: none}'
+    edit(workspace / "params.yaml", "runs:\n", f"runs:\n{mine}\n")
+    run(workspace, "dvc", "repro", "check")
+    stale = json.loads(run(workspace, "dvc", "status", "--json"))
+    assert {name for name in stale if name.startswith("train")} == {
+        "train@contrastive",
+        "train@mine",
+    }
+
+
+def test_every_model_joins_every_kind_of_table(built, tmp_path, monkeypatch):
+    """The stages run in this process, which spares each the seconds that importing torch takes."""
+    for name in ("data", "reports", "pipeline", "encoder"):
+        shutil.copytree(built / name, tmp_path / name)
+    monkeypatch.chdir(tmp_path)
+    workspace = Workspace()
+    workspace.params = params = merge(
+        read_yaml(built / "params.yaml"), read_yaml(Path(__file__).with_name("toy_tables.yaml"))
+    )
+    proxy = Corpus.load(workspace.data("corpora", "proxy"))
+    clips = proxy.clips
+    for name, columns in (
+        ("p835", {"sig": clips["mos"] ** 0.5, "bak": 6 - clips["mos"]}),
+        ("classes", {"mos": None, "split": "test", "degradation": clips["system"].str[0]}),
+    ):
+        Corpus(proxy.info, clips.assign(**columns)).save(workspace.data("corpora", name))
+    for name, entry in list(params["runs"].items())[2:]:
+        train.run(workspace, name)
+        predict.run(workspace, name, entry["corpus"])
+        evaluate.run(workspace, name)
+    for name in params["tables"]:
+        table.run(workspace, name)
+    report.run(workspace)
+
+    values = {
+        name: pd.read_csv(f"reports/toy/tables/{name}/values.csv") for name in params["tables"]
+    }
+    mse = values["damos_2"].query("measure == 'MSE' and level == 'utterance'").set_index("row")
+    for name, label in params["table_contents"]["damos_2"]["rows"].items():
+        rows = pd.read_parquet(f"data/toy/predictions/{name}/clips.parquet").query(
+            "split == 'test'"
+        )
+        each_seed = ((rows["predicted_mos"] - rows["mos"]) ** 2).groupby(rows["seed"]).mean()
+        assert mse.loc[as_text(label), "value"] == pytest.approx(each_seed.mean(), abs=1e-3)
+    assert mse.loc["'=<mine>", "seeds"] == 2
+    assert values["damos_1"]["count"].sum() == 40
+    assert values["damos_figure_2"]["value"].sum() == pytest.approx(1, abs=1e-3)
+    assert set(values["dnsmos_c_4"]["measure"]) == {"R", "LCC", "15-NN accuracy", "NMI", "ARI"}
+    assert {"SIG LCC", "BAK LCC", "OVRL LCC"} <= set(values["p835"]["measure"])
+    page = Path("reports/toy/report.html").read_text()
+    assert "ratings are private" in page and "&lt;mine&gt;" in page and "<mine>" not in page
+    assert "was trained or selected on 36 of classes" in page
+
+
+def test_each_mask_gives_its_own_predictions(workspace):
+    rows = pd.read_parquet(workspace / "data/toy/tables/damos_8/clips.parquet")
+    by_mask = rows.pivot(index="id", columns="row", values="predicted_mos")
+    own = pd.read_parquet(workspace / "data/toy/predictions/guided/clips.parquet").set_index("id")
+    assert (by_mask["DAMOS, predicted mask"] == own["predicted_mos"][by_mask.index]).all()
+    assert (by_mask["DAMOS, zero mask"] != by_mask["DAMOS, one mask"]).all()
+
+
+def test_any_two_runs_can_be_compared(workspace, earmark, monkeypatch):
+    monkeypatch.chdir(workspace)
+    status, printed = earmark("compare", "guided", "contrastive")
+    mse = [
+        json.loads(Path(f"reports/toy/metrics/{name}/proxy.val.json").read_text())["mse"]
+        for name in ("guided", "contrastive")
+    ]
+    found = re.search(r"proxy\.val \| MSE \| (\S+)", printed)[1]
+    assert status == 0 and float(found) == pytest.approx(mse[0] - mse[1], abs=2e-3)
 
 
 def test_snakemake_reruns_one_model_and_what_follows_it_after_a_new_learning_rate(workspace):
