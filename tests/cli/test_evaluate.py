@@ -69,6 +69,7 @@ def test_clips_on_one_side_only_are_counted(earmark):
     ("predictions", "message"),
     [
         ("path,mos\na.wav,3\n", "0 rated clips have a prediction"),
+        ("path,mos\na.wav,\n", "column of predictions is empty"),
         ("path,mos\n0.wav,3\n", "fits both"),
         ("path,mos\na.wav,3\na.wav,4\n", "row 3: a.wav is there twice"),
         ("path,mos\na.wav,good\n", "row 2: the prediction 'good' is not a number"),

@@ -10,6 +10,7 @@ from earmark.core.errors import EarmarkError
 from earmark.inference.published import load_checkpoint
 from earmark.inference.whole import WholeClips
 from earmark.models.shared.base import Batch
+from earmark.models.shared.recipe import Recipe
 from tests import checkpoints
 from tests.encoders import save_wavlm, save_whisper
 from tests.signals import babble
@@ -43,6 +44,15 @@ def test_a_short_clip_is_repeated_and_a_long_one_averaged_over_equal_pieces(tmp_
     assert abs(first - second) > 1e-4
     assert scorer(clip[:102_400])["mos"] == pytest.approx(first, abs=1e-6)
     assert scorer(clip)["mos"] == pytest.approx((first + second) / 2, abs=1e-6)
+
+
+def test_a_model_with_a_long_window_hears_longer_clips_in_short_pieces():
+    model, lengths = checkpoints.damos(), []
+    model.register_forward_pre_hook(lambda _, inputs: lengths.append(inputs[0].audio.shape[1]))
+    window = {"seconds": 12, "anchor": "centre", "pad": "zeros"}
+    scorer = WholeClips(model, Recipe(**model.paper_recipe | {"window": window}))
+    scorer(babble(12)), scorer(babble(24))
+    assert lengths == [192_000, 128_000, 128_000, 128_000]
 
 
 @pytest.mark.parametrize("save_encoder", [save_wavlm, save_whisper])

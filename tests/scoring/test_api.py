@@ -49,7 +49,7 @@ def test_the_tables_are_the_commands(model, tmp_path, request):
     ):
         command(*flags, tmp_path / "set", "--model", model, "-o", tmp_path / "out.csv")
         found = function(tmp_path / "set", model=model, **options)
-        pd.testing.assert_frame_equal(found, pd.read_csv(tmp_path / "out.csv"))
+        pd.testing.assert_frame_equal(found, pd.read_csv(tmp_path / "out.csv"), check_dtype=False)
 
 
 def test_a_score_depends_on_neither_its_batch_nor_the_cores(model):
@@ -77,6 +77,10 @@ def test_unusable_arrays_get_rows_in_the_order_given(model):
 def test_a_column_of_paths_is_not_taken_for_samples(model, tmp_path):
     paths = pd.Series([str(write(tmp_path / f"{name}.wav", PCM)) for name in "ba"])
     assert earmark.score(paths, model=model)["path"].tolist() == paths.tolist()
+
+
+def test_a_name_that_is_not_unicode_is_kept(model):
+    assert earmark.score("caf\udce9.wav", model=model)["path"][0] == "caf\udce9.wav"
 
 
 @pytest.mark.parametrize(

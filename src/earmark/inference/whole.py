@@ -8,11 +8,12 @@ from earmark.audio.spool import Audio
 from earmark.audio.units import SAMPLE_RATE, to_samples
 from earmark.inference.engine import Engine, Prediction
 from earmark.inference.threads import torch_threads
+from earmark.inference.trimming import trim_after_each_pass
 from earmark.inference.windows import Clip
 from earmark.models.shared.base import Model
 from earmark.models.shared.recipe import Recipe
 
-_LONGEST_PIECE = 10
+_LONGEST_PIECE = 8
 """Seconds. Rated clips are about this long, and wav2vec 2.0 needs 20 MB for each second."""
 
 
@@ -24,13 +25,15 @@ class WholeClips:
     """
 
     def __init__(self, model: Model, recipe: Recipe) -> None:
+        trim_after_each_pass(model)
         self._engine = Engine(model)
         self._window = recipe.window.model_copy(update={"anchor": "all"})
         self.localizes = model.localizes
 
     def __call__(self, waveform: Audio, threads: int = 1) -> Prediction:
         window = self._window
-        if len(waveform) > to_samples(window.seconds) and not self.localizes:
+        takes_any_length = window.pad == "zeros" and not self.localizes
+        if takes_any_length and len(waveform) > to_samples(window.seconds):
             window = window.model_copy(update={"seconds": min(window.seconds, _LONGEST_PIECE)})
         with torch_threads(threads):
             return self._engine.predict(Clip(waveform), window)

@@ -94,4 +94,6 @@ def _table(task: Task, sources: list[Source], jobs: int | None) -> pd.DataFrame:
         raise EarmarkError(f"jobs must be at least 1, and is {jobs}")
     outcomes = list(run(task, sources, jobs, len(sources) < _WORTH_STARTING_WORKERS))
     rows = [row for outcome in outcomes for row in outcome.rows]
-    return pd.DataFrame(rows, columns=outcomes[0].columns)
+    # Arrow's strings cannot hold a file name that is not valid Unicode.
+    with pd.option_context("mode.string_storage", "python"):
+        return pd.DataFrame(rows, columns=outcomes[0].columns)

@@ -32,7 +32,9 @@ def read_predictions(path: Path, header: str | None) -> pd.Series:
     files = table.cells["file"].map(_unescaped)
     table.refuse(files == "", "file", "no file is named")
     table.refuse(files.duplicated(), "file", "{} is there twice; give one prediction for each file")
-    return table.numbers("prediction").set_axis(files)
+    if (scores := table.numbers("prediction")).isna().all():
+        raise EarmarkError(f"{path}: its column of predictions is empty")
+    return scores.set_axis(files)
 
 
 def _unescaped(cell: str) -> str:

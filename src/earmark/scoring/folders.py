@@ -24,7 +24,7 @@ def summarize(rows: Sequence[Row]) -> Outcome:
                 groups[folder, row["channel"]].append(row)
 
     scales = [name for name in SCALES if any(name in row for row in rows)]
-    summary = []
+    summary: list[Row] = []
     for (folder, channel), members in groups.items():
         scored = [row for row in members if "error" not in row]
         cells = {"folder": str(folder), "channel": channel, "files": len(members)}

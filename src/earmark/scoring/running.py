@@ -38,8 +38,12 @@ def tune_process() -> None:
     keep_freed_memory()
     # Importing torch makes a million lasting objects, which the collector need not keep visiting.
     gc.set_threshold(200_000)
-    # Nor need it free them at exit, unless triton is there to report each one as a leak.
-    atexit.register(lambda: "triton" in sys.modules or gc.freeze())
+    atexit.register(_skip_last_collection)
+
+
+def _skip_last_collection() -> None:
+    if "triton" not in sys.modules:  # It would report each of its objects as a leak.
+        gc.freeze()
 
 
 def _in_worker(task: Task, threads: int, source: Source) -> Outcome:
