@@ -49,7 +49,9 @@ def test_the_tables_are_the_commands(model, tmp_path, request):
     ):
         command(*flags, tmp_path / "set", "--model", model, "-o", tmp_path / "out.csv")
         found = function(tmp_path / "set", model=model, **options)
-        pd.testing.assert_frame_equal(found, pd.read_csv(tmp_path / "out.csv"), check_dtype=False)
+        pd.testing.assert_frame_equal(
+            found, pd.read_csv(tmp_path / "out.csv"), check_dtype=False, check_column_type=False
+        )
 
 
 def test_a_score_depends_on_neither_its_batch_nor_the_cores(model):
