@@ -91,7 +91,8 @@ def test_resampling_removes_what_is_too_high_or_folds_it_down():
 def test_a_measured_room_is_aligned_on_its_direct_path_not_its_loudest(tmp_path):
     response = np.zeros(8000)
     response[[4160, 4960]] = 0.4, 0.5
-    write(tmp_path / "room.wav", response, subtype="FLOAT")
+    two_microphones = np.stack([response, np.roll(response, 5)], 1)
+    write(tmp_path / "room.wav", two_microphones, subtype="FLOAT")
     dry = white()
     wet = apply(Reverb(room_file="room.wav"), dry, room_folder=tmp_path)
     np.testing.assert_allclose(wet[800:], 0.4 * dry[800:] + 0.5 * dry[:-800], atol=1e-6)

@@ -73,11 +73,11 @@ def load_audio(path: Path, channel: int | None = None) -> Waveform:
     return _to_mono(lambda: _open(path), channel)
 
 
-def load_excerpt(path: Path, start: int, length: int) -> Waveform:
+def load_excerpt(path: Path, start: int, length: int, channel: int | None = None) -> Waveform:
     """Up to `length` samples from `start`, both at 16 kHz, seeking where the format can."""
     if path.suffix.lower() in CONTAINER_SUFFIXES:
-        return load_audio(path)[start : start + length].copy()
-    return _to_mono(lambda: _open_sound_file(path, start, length), None)[:length]
+        return load_audio(path, channel)[start : start + length].copy()
+    return _to_mono(lambda: _open_sound_file(path, start, length), channel)[:length]
 
 
 def decode_file(path: Path, channel: int | None, sink: IO[bytes]) -> None:

@@ -47,7 +47,9 @@ class Reverb(Distortion):
         if self.room_file is None:
             response, delay = self._simulated(scene.rng), 0
         else:
-            response = load_excerpt(scene.room_folder / self.room_file, 0, LONGEST_RESPONSE)
+            # The mean of an array's microphones would be a beamformer, and no room.
+            path = scene.room_folder / self.room_file
+            response = load_excerpt(path, 0, LONGEST_RESPONSE, channel=0)
             direct = direct_path(response)
             delay = min(direct, _ONSET)
             response = response[direct - delay :]

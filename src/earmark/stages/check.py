@@ -18,7 +18,7 @@ from earmark.analysis.settings import (
 from earmark.core.errors import EarmarkError
 from earmark.core.files import file_sha256, write_json, write_text
 from earmark.core.progress import note
-from earmark.core.registry import member
+from earmark.core.registry import PLUGINS, member
 from earmark.core.schema import Schema, parse, unknown
 from earmark.core.workspace import NONE, Workspace
 from earmark.corpora.downloads.sources import Download, download_of
@@ -29,7 +29,7 @@ from earmark.corpora.reading import Declared
 from earmark.models.shared.base import model_source
 from earmark.synthesis.feasibility import require_noise
 from earmark.synthesis.priors import Priors
-from earmark.synthesis.settings import PLUGINS, SetSettings
+from earmark.synthesis.settings import SetSettings
 from earmark.synthesis.splits import Splitting
 from earmark.training.runs import LocalizerRun, MosRun
 

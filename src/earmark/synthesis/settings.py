@@ -1,10 +1,10 @@
 """A set as params.yaml declares it."""
 
-from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
+from earmark.core.registry import PLUGINS
 from earmark.core.schema import Schema, merge, parse
 from earmark.core.workspace import NONE, Workspace
 from earmark.corpora.manifest import Corpus
@@ -12,8 +12,6 @@ from earmark.synthesis.building import SetBuilder
 from earmark.synthesis.priors import Priors
 from earmark.synthesis.sources import gather
 from earmark.synthesis.splits import Splitting
-
-PLUGINS = Path("pipeline/plugins")
 
 
 class SetSettings(Schema):

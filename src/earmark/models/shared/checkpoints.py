@@ -2,12 +2,14 @@
 
 import inspect
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
+from torch.overrides import TorchFunctionMode
 
 from earmark.core.errors import EarmarkError
 from earmark.core.files import atomic, file_sha256, require_format
@@ -16,11 +18,14 @@ from earmark.models.shared.recipe import Recipe
 
 FORMAT_VERSION = 1
 CHECKPOINT = "model.safetensors"
+_ENCODER_TYPES = ("wavlm", "wav2vec2", "hubert", "whisper")
+_KEYS_THAT_NAME_CODE = ("auto_map", "_implementation", "quantization_config")
 
 
 def read_header(path: Path) -> dict[str, Any]:
     with safe_open(path, "pt") as file:
-        header: dict[str, Any] = json.loads((file.metadata() or {})["earmark"])
+        text = (file.metadata() or {})["earmark"]
+    header: dict[str, Any] = json.loads(text, object_hook=_self_contained)
     require_format(path, header["format_version"], FORMAT_VERSION)
     return header
 
@@ -50,10 +55,49 @@ class Checkpoint:
 
     @classmethod
     def load(cls, path: Path) -> "Checkpoint":
+        """Nothing is downloaded, and no code is run but earmark's and the workspace's plugins."""
         try:
             header = read_header(path)
-            model = from_blueprint(header["model"])
-            model.load_state_dict(load_file(path))
-        except (SafetensorError, KeyError, ValueError, RuntimeError) as error:
-            raise EarmarkError(f"{path} is not an earmark checkpoint: {error!r}") from None
-        return cls(model.eval(), Recipe.model_validate(header["recipe"]), header["training"])
+            with _WithoutRandomWeights():
+                model = from_blueprint(header["model"])
+            with safe_open(path, "pt") as file:
+                names = file.keys()
+            load_tensors(model, path, {name: name for name in names})
+            return cls(model.eval(), Recipe.model_validate(header["recipe"]), header["training"])
+        except (SafetensorError, LookupError, TypeError, ValueError, RuntimeError) as error:
+            raise EarmarkError(
+                f"{path} is not an earmark checkpoint, or is damaged: {error}"
+            ) from None
+
+
+def load_tensors(model: Model, path: Path, stored_names: dict[str, str]) -> None:
+    """A tensor at a time: with the whole file mapped, the weights would be in memory twice."""
+    targets = model.state_dict()
+    if differing := targets.keys() ^ stored_names.keys():
+        raise ValueError(f"its tensors are not the network's, such as {min(differing)}")
+    for name, target in targets.items():
+        with safe_open(path, "pt") as file:
+            target.copy_(file.get_tensor(stored_names[name]).view(target.shape))
+
+
+def _self_contained(part: dict[str, Any]) -> dict[str, Any]:
+    """Refuse the settings that would send transformers to a folder or to the hub for code."""
+    for key, value in part.items():
+        if value and key.endswith(_KEYS_THAT_NAME_CODE):
+            raise ValueError(f"its '{key}' names code outside earmark")
+        if key.endswith("encoder") and isinstance(value, dict) and value.get("name") != "compact":
+            architecture = dict(value.get("pretrained") or {}).get("architecture", {})
+            if dict(architecture).get("model_type") not in _ENCODER_TYPES:
+                raise ValueError(f"it does not hold its encoder, '{value.get('name')}'")
+    return part
+
+
+class _WithoutRandomWeights(TorchFunctionMode):
+    """Skip initial values that the file replaces. Whisper's unused decoder then takes no memory."""
+
+    def __torch_function__(
+        self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
+        if getattr(func, "__name__", "").endswith(("uniform_", "normal_")):
+            return args[0] if args else kwargs["tensor"]
+        return func(*args, **kwargs or {})
