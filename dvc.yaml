@@ -588,6 +588,7 @@ stages:
       params: ["published.${key}"]
       deps:
         - ${item.path}
+        - src/earmark/models/mos/dnsmos_pro.py
         - src/earmark/analysis/settings.py
         - src/earmark/audio/frames.py
         - src/earmark/audio/spectra.py
@@ -650,6 +651,7 @@ stages:
         - src/earmark/analysis/cells.py
         - src/earmark/analysis/grids.py
         - src/earmark/analysis/predicting.py
+        - src/earmark/analysis/rows.py
         - src/earmark/analysis/settings.py
         - src/earmark/analysis/stored.py
         - src/earmark/audio/frames.py
@@ -669,6 +671,7 @@ stages:
         - src/earmark/inference/engine.py
         - src/earmark/inference/threads.py
         - src/earmark/inference/windows.py
+        - src/earmark/metrics/agreement.py
         - src/earmark/models/p835/calibration.py
         - src/earmark/models/p835/fast_layers.py
         - src/earmark/models/p835/networks.py
@@ -785,6 +788,7 @@ stages:
       deps:
         - data/${profile}/libraries.json
         - data/${profile}/links/${item}
+        - data/${profile}/code/${item}.order
         - src/earmark/reporting/templates/base.html
         - src/earmark/reporting/templates/table.html
         - src/earmark/reporting/templates/table_body.html
@@ -824,6 +828,7 @@ stages:
         - src/earmark/inference/windows.py
         - src/earmark/metrics/agreement.py
         - src/earmark/metrics/bootstrap.py
+        - src/earmark/metrics/paired.py
         - src/earmark/models/p835/calibration.py
         - src/earmark/models/p835/fast_layers.py
         - src/earmark/models/p835/networks.py

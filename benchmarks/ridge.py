@@ -13,7 +13,8 @@ from sklearn.preprocessing import StandardScaler
 from earmark.analysis.predicting import predict_cells, seeds_of
 from earmark.core.workspace import WORK, Workspace
 from earmark.corpora.manifest import Corpus
-from earmark.metrics.bootstrap import paired_difference, per_seed
+from earmark.metrics.agreement import per_seed
+from earmark.metrics.paired import Sample, paired_difference
 from earmark.training.clips import cached_clips
 
 
@@ -44,7 +45,7 @@ def main() -> None:
         print(f"ridge on {name}: LCC {per_seed('lcc', ridges[name], rated)[0]:.3f}")
     best = max(ridges, key=lambda name: per_seed("lcc", ridges[name], rated)[0])
     ours = predict_cells(run, seeds, {"val": val})[0].stacked("mos")
-    gap = paired_difference("lcc", ours, ridges[best], rated, np.arange(len(rated)))
+    gap = paired_difference("lcc", [Sample(ours, ridges[best], rated)])
     assert gap is not None
     print(f"{run}: LCC {', '.join(f'{lcc:.3f}' for lcc in per_seed('lcc', ours, rated))}")
     print(f"less ridge on {best}: {gap.value:+.3f} [{gap.low:+.3f}, {gap.high:+.3f}]")

@@ -12,7 +12,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import loky
-import numpy as np
 import pandas as pd
 import torch
 from plain_training import Items, PlainTrainer
@@ -21,7 +20,7 @@ from earmark.core.workspace import Workspace
 from earmark.corpora.manifest import Corpus
 from earmark.inference.engine import Engine
 from earmark.metrics.agreement import agreement
-from earmark.metrics.bootstrap import paired_difference
+from earmark.metrics.paired import Sample, paired_difference
 from earmark.models.shared.checkpoints import CHECKPOINT, Checkpoint
 from earmark.training.clips import cached_clips
 from earmark.training.loop import Trainer
@@ -93,7 +92,7 @@ def side_by_side(title: str, trial: Trial, learns: bool) -> None:
     accuracy = ""
     if learns:
         rated = trial.corpus.split("val").clips["mos"]
-        gap = paired_difference("lcc", predicted, plain, rated, np.arange(len(rated)))
+        gap = paired_difference("lcc", [Sample(predicted, plain, rated)])
         both = " and ".join(f"{agreement(x, rated)['lcc']:.3f}" for x in (plain, predicted))
         accuracy = f"{both}; {gap.value:+.3f} [{gap.low:+.3f}, {gap.high:+.3f}]" if gap else both
     rates = f"{clips / plain_seconds:.1f} | {clips / our_seconds:.1f}"

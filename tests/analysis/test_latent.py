@@ -21,7 +21,7 @@ def test_neighbours_can_tell_apart_classes_that_form_no_clusters():
         [np.cos(angle), np.sin(angle)], 1
     )
     found = separate(rings, classes)
-    assert found.confusion.tolist() == [[90, 0], [0, 90]] and found.accuracy == 1
+    assert found.confusion.tolist() == [[90, 0], [0, 90]]
     assert found.nmi < 0.02 and abs(found.ari) < 0.02
     apart = separate(rings + 20 * (classes == "inner")[:, None], classes)
     assert (apart.nmi, apart.ari) == pytest.approx((1, 1))
@@ -30,7 +30,7 @@ def test_neighbours_can_tell_apart_classes_that_form_no_clusters():
 def test_neighbours_are_tested_on_clips_that_they_have_not_seen():
     rng = np.random.default_rng(0)
     found = separate(rng.standard_normal((2000, 4)), rng.integers(10, size=2000))
-    assert found.accuracy == pytest.approx(0.1, abs=0.04)
+    assert (found.votes == found.truth).mean() == pytest.approx(0.1, abs=0.04)
 
 
 def test_too_few_clips_get_a_message():

@@ -9,7 +9,7 @@ from earmark.analysis.cells import Cell
 from earmark.analysis.grids import Grid
 from earmark.analysis.latent_tables import layer_weight_table
 from earmark.analysis.mos_results import mos_results
-from earmark.analysis.rows import Row, gather_rows, leak_note
+from earmark.analysis.rows import gather_rows, leak_note
 from earmark.analysis.score_tables import score_table
 from earmark.analysis.settings import Definition
 from earmark.analysis.stored import read_cells, write_cells
@@ -49,8 +49,8 @@ def test_a_figure_is_the_mean_and_deviation_over_seeds():
 @pytest.mark.parametrize(("errors", "winner"), [((1, 0.3), "new"), ((0.3, 1), "old")])
 def test_the_verdict_follows_the_data_not_the_papers_claim(errors, winner):
     found = table([cell("old", errors[:1]), cell("new", errors[1:])])
-    assert [line[-2:] for line in found.grids[-1].rows] == [
-        ["12 systems", f"{winner} is better"]
+    assert [line[-3:] for line in found.grids[-1].rows] == [
+        ["12 systems", "1 and 1", f"{winner} is better, for these seeds only"]
     ] * 3
 
 
@@ -60,7 +60,7 @@ def test_in_domain_runs_share_a_line_and_a_quoted_row_shows_only_beside_its_corp
     (grid,) = table(cells, measures=["lcc"], quoted=quoted).grids
     assert grid.header == ["Model", "pstn: LCC", "calls: LCC"]
     assert grid.rows == [
-        ["ours", "1.000 [1.00, 1.00]", "1.000 [1.00, 1.00]"],
+        ["ours", *["1.000 [1.00, 1.00] [1.00, 1.00]"] * 2],
         ["Theirs (quoted, not trained)", "0.800", ""],
     ]
 
@@ -101,7 +101,7 @@ def test_training_audio_in_a_test_corpus_is_counted():
     def corpus(hashes, splits):
         return SimpleNamespace(clips=pd.DataFrame({"audio_hash": list(hashes), "split": splits}))
 
-    row, trained = Row("A", []), corpus("abc", ["train", "val", "test"])
+    row, trained = "A", corpus("abc", ["train", "val", "test"])
     assert "on 2 of other's clips" in leak_note(row, trained, "other", corpus("abcd", "test"))
     assert not leak_note(row, trained, "other", corpus("cd", "test"))
 

@@ -97,6 +97,8 @@ def test_local_folders_and_archives_replace_downloads_and_the_rest_is_listed(wor
         ("tables", ["damos_2"], "each needs an entry in table_contents"),
         ("table_contents.damos_8.rows.damoss", "x", r"damos_8\.rows: .*did you mean 'damos'"),
         ("table_contents.damos_8.tests.proxy", "bvcc", r"tests\.proxy: .*allowed: all, proxy"),
+        ("table_contents.damos_8.rows.dnsmos_c", "x", "needs a DAMOS with FiLM"),
+        ("table_contents.p835", {"rows": {"damos": "x"}, "tests": {"proxy": "all"}}, "SIG and BAK"),
         ("evaluaton", {}, "did you mean 'evaluation'"),
         ("profile", "a; rm b", "profile: String should match"),
     ],

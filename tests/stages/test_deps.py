@@ -12,6 +12,7 @@ STAGES = {
     name: stage.get("do", stage) for name, stage in read_yaml(ROOT / "dvc.yaml")["stages"].items()
 }
 # A model's own file reaches these stages as a hash: the one that `check` writes, or a checkpoint's.
+# `adopt` lists the file of its one model.
 BY_HASH = {
     "evaluate_localizer": "src/earmark/models/localizers",
     "train": "src/earmark/models/mos",
@@ -55,7 +56,7 @@ def test_deps_are_complete_and_narrow(name, imports):
 
     needed = imports(*entries, *choices) - choices
     assert relative(needed - listed) == [], f"add these to the deps of {name}"
-    unused = {file for file in listed - needed if file.suffix == ".py"}
+    unused = {file for file in listed - needed - choices if file.suffix == ".py"}
     assert relative(unused) == [], f"remove these from the deps of {name}"
     for choice in choices:
         assert imports(choice) & choices == {choice}, "a model or reader imports its neighbour"

@@ -1,6 +1,7 @@
 """What the tables are computed from, and what they give."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from earmark.analysis.grids import Grid
+from earmark.metrics.agreement import system_means
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,16 @@ class Cell:
     def stacked(self, name: str) -> NDArray[Any]:
         """Seeds x clips x ...."""
         return np.stack([outputs[name] for outputs in self.outputs.values()])
+
+    def by_system(self, scales: Sequence[str]) -> "Cell":
+        """Each system as one clip, with the means of its ratings and of its predictions."""
+        systems = self.clips["system"]
+        clips = pd.DataFrame({scale: system_means(self.clips[scale], systems) for scale in scales})
+        outputs = {
+            seed: {scale: system_means(given[scale], systems) for scale in scales}
+            for seed, given in self.outputs.items()
+        }
+        return replace(self, clips=clips.assign(system=clips.index), outputs=outputs)
 
     @property
     def place(self) -> dict[str, str]:

@@ -1,45 +1,51 @@
 """Paired tests of one model against another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-
-import numpy as np
 
 from earmark.analysis.cells import Cell
 from earmark.analysis.estimates import Record
 from earmark.analysis.grids import Grid
 from earmark.metrics.agreement import has_systems
-from earmark.metrics.bootstrap import paired_difference
+from earmark.metrics.paired import Sample, paired_difference
+
+Pair = tuple[Cell, Cell]
 
 
-def compare(first: Cell, second: Cell, measure: str, scale: str = "mos") -> Record:
-    """Clips of one system are drawn together, since they are no independent evidence."""
-    clips = first.clips
-    clustered = has_systems(clips)
-    units = clips["system"].to_numpy(str) if clustered else np.arange(len(clips))
-    sides = first.stacked(scale), second.stacked(scale)
-    found = paired_difference(measure, *sides, clips[scale], units)
+def _sample(first: Cell, second: Cell, scale: str) -> Sample:
+    """Clips of one system are no independent evidence."""
+    units = first.clips["system"].to_numpy(str) if has_systems(first.clips) else None
+    return Sample(first.stacked(scale), second.stacked(scale), first.clips[scale], units)
+
+
+def compare(pairs: Sequence[Pair], measure: str, label: str, scale: str = "mos") -> Record:
+    """Two rows on one test corpus, or their means over several."""
+    first, second = pairs[0]
+    found = paired_difference(measure, [_sample(*pair, scale) for pair in pairs])
+    seeds = len(first.outputs), len(second.outputs)
     verdict = "no clear difference"
     if found and not found.low <= 0 <= found.high:
-        verdict = f"{(first if (found.low > 0) != (measure == 'mse') else second).row} is better"
+        better = (first if (found.low > 0) != (measure == "mse") else second).row
+        verdict = f"{better} is better" + ", for these seeds only" * (min(seeds) == 1)
+    clips = first.clips
+    units = f"{clips['system'].nunique()} systems" if has_systems(clips) else f"{len(clips)} clips"
     return first.place | {
+        "test": first.test if len(pairs) == 1 else "mean",
         "against": second.row,
-        "measure": measure.upper() if scale == "mos" else f"{scale.upper()} {measure.upper()}",
+        "measure": label,
         **(asdict(found) if found else {"value": None}),
-        "resampled": f"{len(set(units)):,} {'systems' if clustered else 'clips'}",
+        "units": units if len(pairs) == 1 else f"{len(pairs)} corpora",
+        "seeds_of_each": "{} and {}".format(*seeds),
         "verdict": verdict,
     }
 
 
-def against_last(cells: Sequence[Cell], measures: Sequence[str], scale: str) -> list[Record]:
-    """Each paper's claim: the last row of a test and training corpus beats each of the others."""
+def claims(cells: Sequence[Cell]) -> Iterator[Pair]:
+    """What a paper claims: that the last row of a test and training corpus beats each other."""
     last = {(cell.test, cell.trained_on): cell for cell in cells}
-    return [
-        compare(proposed, cell, measure, scale)
-        for cell in cells
-        if (proposed := last[cell.test, cell.trained_on]) is not cell
-        for measure in measures
-    ]
+    for cell in cells:
+        if (proposed := last[cell.test, cell.trained_on]) is not cell:
+            yield proposed, cell
 
 
 def comparison_grid(records: Sequence[Record]) -> Grid:
@@ -49,11 +55,13 @@ def comparison_grid(records: Sequence[Record]) -> Grid:
             difference = "{value:+.3f} [{low:+.3f}, {high:+.3f}]".format_map(record)
             figures = [difference, f"{record['p']:.3f}"]
         pair = f"{record['row']} less {record['against']}"
-        names = [record[key] for key in ("trained_on", "test", "measure")]
-        return [pair, *names, *figures, record["resampled"], record["verdict"]]
+        before = [record[key] for key in ("trained_on", "test", "measure")]
+        after = [record[key] for key in ("units", "seeds_of_each", "verdict")]
+        return [pair, *before, *figures, *after]
 
     return Grid(
-        "Paired bootstrap tests, with 95% intervals. p is not corrected for their number.",
-        ["Models", "Trained on", "Test", "Measure", "Difference", "p", "Resampled", "Verdict"],
+        "Paired tests, with 95% intervals. p is not corrected for their number. With one seed, a "
+        "test compares two checkpoints, and says nothing of another training run.",
+        ["Models", "Trained on", "Test", "Measure", "Difference", "p", "Units", "Seeds", "Verdict"],
         [line(record) for record in records],
     )

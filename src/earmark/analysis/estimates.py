@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from earmark.analysis.grids import Grid
-from earmark.metrics.bootstrap import intervals, per_seed
+from earmark.metrics.agreement import per_seed
+from earmark.metrics.bootstrap import intervals
 
 Record = dict[str, Any]
 
@@ -26,10 +27,18 @@ def over_seeds(values: ArrayLike, interval: Sequence[float] | None = None) -> Re
     }
 
 
-def estimate(measure: str, predicted: ArrayLike, rated: ArrayLike) -> Record:
-    """A correlation gets an interval too."""
-    interval = None if measure == "mse" else intervals(predicted, rated, [measure])[measure]
-    return over_seeds(per_seed(measure, predicted, rated), interval)
+def estimate(
+    measure: str, predicted: ArrayLike, rated: ArrayLike, systems: ArrayLike | None = None
+) -> Record:
+    """With an interval for other clips of these systems and, given `systems`, for other systems."""
+    values = per_seed(measure, predicted, rated)
+    figure = over_seeds(values, intervals(predicted, rated, [measure])[measure])
+    wide = None
+    if systems is not None:
+        wide = intervals(predicted, rated, [measure], np.asarray(systems, str))[measure]
+    return figure | dict(
+        zip(("low_by_system", "high_by_system"), wide or (None, None), strict=True)
+    )
 
 
 def as_text(record: Record) -> str:
@@ -38,8 +47,10 @@ def as_text(record: Record) -> str:
     text = f"{record['value']:.3f}"
     if record.get("deviation") is not None:
         text += f" ± {record['deviation']:.3f}"
-    if record.get("low") is not None:
+    if record.get("low") is not None and "MSE" not in record["measure"]:
         text += f" [{record['low']:.2f}, {record['high']:.2f}]"
+        if record.get("low_by_system") is not None:
+            text += f" [{record['low_by_system']:.2f}, {record['high_by_system']:.2f}]"
     return text
 
 

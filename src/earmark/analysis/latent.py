@@ -15,6 +15,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from earmark.core.errors import EarmarkError
 
 NEIGHBOURS = 15
+FEWEST_CLIPS = 4
+"""With fewer, two components fit any ratings exactly."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Projection:
 
 def project(embeddings: NDArray[np.floating]) -> Projection:
     """The first two principal components."""
+    if len(embeddings) < FEWEST_CLIPS:
+        raise EarmarkError(f"a PCA needs {FEWEST_CLIPS} clips, and there are {len(embeddings)}")
     pca = PCA(2, svd_solver="full")
     points = pca.fit_transform(embeddings.astype(np.float64))
     return Projection(points, np.nan_to_num(pca.explained_variance_ratio_).tolist())
@@ -38,8 +42,9 @@ def project(embeddings: NDArray[np.floating]) -> Projection:
 class Separation:
     """How well the embeddings tell classes apart, with labels and without."""
 
-    accuracy: float
-    """What the papers call clustering accuracy: 15 nearest neighbours, on a held-out 30%."""
+    truth: NDArray[np.intp]
+    votes: NDArray[np.intp]
+    """15 nearest neighbours' on a held-out 30%. The papers call their accuracy clustering's."""
     confusion: NDArray[np.int64]
     """True class x the neighbours' vote, both in sorted order."""
     nmi: float
@@ -49,7 +54,7 @@ class Separation:
 
 
 def separate(embeddings: NDArray[np.floating], classes: NDArray[Any]) -> Separation:
-    names = np.unique(classes)
+    names, classes = np.unique(classes, return_inverse=True)
     try:
         known, unknown, known_classes, truth = train_test_split(
             embeddings, classes, test_size=0.3, random_state=0, stratify=classes
@@ -59,8 +64,9 @@ def separate(embeddings: NDArray[np.floating], classes: NDArray[Any]) -> Separat
         raise EarmarkError(f"too few clips for a {NEIGHBOURS}-neighbour test: {error}") from None
     clusters = KMeans(len(names), n_init=10, random_state=0).fit_predict(embeddings)
     return Separation(
-        accuracy=float((votes == truth).mean()),
-        confusion=metrics.confusion_matrix(truth, votes, labels=names),
+        truth=truth,
+        votes=votes,
+        confusion=metrics.confusion_matrix(truth, votes, labels=range(len(names))),
         nmi=float(metrics.normalized_mutual_info_score(classes, clusters)),
         ari=float(metrics.adjusted_rand_score(classes, clusters)),
         contingency=metrics.cluster.contingency_matrix(classes, clusters),

@@ -9,12 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from earmark.analysis.cells import Cell, Findings
-from earmark.analysis.comparisons import against_last, comparison_grid
+from earmark.analysis.comparisons import claims, compare, comparison_grid
 from earmark.analysis.estimates import Record, estimate, over_seeds, pivot
 from earmark.analysis.grids import Grid
 from earmark.analysis.latent import Projection, Separation, project, separate
 from earmark.analysis.settings import Definition
 from earmark.core.errors import EarmarkError
+from earmark.metrics.agreement import has_systems
 
 
 @dataclass(frozen=True)
@@ -35,35 +36,50 @@ def _output(cell: Cell, name: str) -> NDArray[Any]:
     return cell.stacked(name)
 
 
+def _scoring(cell: Cell, values: Sequence[NDArray[Any]], clips: pd.DataFrame) -> Cell:
+    """A cell whose seeds predict the `mos` of `clips` with these values."""
+    outputs = {seed: {"mos": given} for seed, given in zip(cell.outputs, values, strict=True)}
+    return replace(cell, clips=clips, outputs=outputs)
+
+
 def latent_table(cells: Sequence[Cell], definition: Definition) -> Findings:
     """R and LCC on a corpus with ratings; on one with classes alone, how well those separate."""
     records: list[Record] = []
-    pictures, scored, fitted_cells = {}, [], []
+    pictures = {}
+    measured: dict[tuple[str, str], list[Cell]] = {}
     for cell in cells:
-        embeddings = _output(cell, "embedding")
+        embeddings, clips = _output(cell, "embedding"), cell.clips
         projections = [project(seed) for seed in embeddings]
-        figures, separation = {}, None
-        if cell.clips["mos"].notna().all():
-            mos = cell.clips["mos"].to_numpy()
-            fitted = [projection.fitted(mos) for projection in projections]
-            outputs = {seed: {"mos": fit} for seed, fit in zip(cell.outputs, fitted, strict=True)}
-            fitted_cells.append(replace(cell, outputs=outputs))
-            figures["R"] = estimate("lcc", fitted, mos)
-            if definition.kind == "latent":
-                figures["LCC"] = estimate("lcc", cell.stacked("mos"), mos)
-                scored.append(cell)
-        elif cell.clips["degradation"].notna().all():
-            found = [separate(seed, cell.clips["degradation"].to_numpy(str)) for seed in embeddings]
-            for label, name in (("15-NN accuracy", "accuracy"), ("NMI", "nmi"), ("ARI", "ari")):
-                figures[label] = over_seeds([getattr(seed, name) for seed in found])
-            separation = found[0]
+        found: list[Separation] = []
+        if clips["mos"].notna().all():
+            fitted = [projection.fitted(clips["mos"].to_numpy()) for projection in projections]
+            scorings = {("R", "lcc"): _scoring(cell, fitted, clips)}
+            scorings |= {("LCC", "lcc"): cell} if definition.kind == "latent" else {}
+        elif clips["degradation"].notna().all():
+            found = [separate(seed, clips["degradation"].to_numpy(str)) for seed in embeddings]
+            held_out = pd.DataFrame({"mos": found[0].truth, "system": None})
+            voted = _scoring(cell, [seed.votes for seed in found], held_out)
+            scorings = {("15-NN accuracy", "accuracy"): voted}
         else:
             raise EarmarkError(f"{cell.test} has neither ratings nor classes")
+        figures = {}
+        for (label, measure), scoring in scorings.items():
+            measured.setdefault((label, measure), []).append(scoring)
+            systems = scoring.clips["system"] if has_systems(scoring.clips) else None
+            figures[label] = estimate(
+                measure, scoring.stacked("mos"), scoring.clips["mos"], systems
+            )
+        if found:
+            figures["NMI"] = over_seeds([seed.nmi for seed in found])
+            figures["ARI"] = over_seeds([seed.ari for seed in found])
         records += [cell.place | {"measure": name} | figure for name, figure in figures.items()]
         caption = f"{cell.row}, trained on {cell.trained_on}, on {cell.test} (first seed)"
-        pictures[caption] = EmbeddingPicture(cell.clips, projections[0], separation)
-    tests = [record | {"measure": "R"} for record in against_last(fitted_cells, ["lcc"], "mos")]
-    tests += against_last(scored, ["lcc"], "mos")
+        pictures[caption] = EmbeddingPicture(clips, projections[0], found[0] if found else None)
+    tests = [
+        compare([pair], measure, label)
+        for (label, measure), members in measured.items()
+        for pair in claims(members)
+    ]
     grids = [pivot(records), *([comparison_grid(tests)] if tests else [])]
     return Findings(grids, records + tests, pictures)
 

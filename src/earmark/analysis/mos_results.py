@@ -5,14 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from earmark.analysis.estimates import over_seeds
+from earmark.analysis.estimates import estimate
 from earmark.metrics.agreement import MEASURES, Scores, has_systems, system_means
-from earmark.metrics.bootstrap import intervals, per_seed
 
 
-def _level(predicted: Scores, rated: Scores) -> dict[str, Any]:
-    bounds = intervals(predicted, rated)
-    return {name: over_seeds(per_seed(name, predicted, rated), bounds[name]) for name in MEASURES}
+def _level(predicted: Scores, rated: Scores, systems: Any = None) -> dict[str, Any]:
+    return {name: estimate(name, predicted, rated, systems) for name in MEASURES}
 
 
 def mos_results(predicted: Scores, clips: pd.DataFrame) -> dict[str, Any]:
@@ -21,7 +19,7 @@ def mos_results(predicted: Scores, clips: pd.DataFrame) -> dict[str, Any]:
     results = {
         "clips": len(rated),
         "systems": int(systems.nunique()),
-        "utterance": _level(predicted, rated.to_numpy()),
+        "utterance": _level(predicted, rated.to_numpy(), systems if has_systems(clips) else None),
         "system": None,
     }
     if has_systems(clips):

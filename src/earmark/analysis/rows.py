@@ -83,10 +83,10 @@ def row_note(row: Row) -> str:
     )
 
 
-def leak_note(row: Row, trained: Corpus, name: str, test: Corpus) -> str:
+def leak_note(label: str, trained: Corpus, name: str, test: Corpus) -> str:
     seen = trained.clips.loc[trained.clips["split"] != "test", "audio_hash"]
     leaked = int(test.clips["audio_hash"].isin(seen).sum())
-    return f"{row.label} was trained or selected on {leaked:,} of {name}'s clips." * bool(leaked)
+    return f"{label} was trained or selected on {leaked:,} of {name}'s clips." * bool(leaked)
 
 
 def corpus_note(name: str, corpus: Corpus) -> str:
@@ -95,8 +95,9 @@ def corpus_note(name: str, corpus: Corpus) -> str:
         "proxy": "Proxy scores from a full-reference metric, not listeners' ratings",
         "none": "No ratings",
     }[corpus.info.labels]
+    detail = f" ({corpus.info.split_note})" if corpus.info.split_note else ""
     credit = f" ({corpus.info.credit})" if corpus.info.credit else ""
     return (
         f"{name}: the {len(corpus.clips):,} test clips of {corpus.info.title}; "
-        f"{_SPLITS[corpus.info.split_origin]} split. {labels}{credit}."
+        f"{_SPLITS[corpus.info.split_origin]} split{detail}. {labels}{credit}."
     )

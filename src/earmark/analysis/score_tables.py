@@ -1,44 +1,49 @@
 """Tables of how well models agree with the ratings."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 
 from earmark.analysis.cells import Cell, Findings
-from earmark.analysis.comparisons import against_last, comparison_grid
+from earmark.analysis.comparisons import Pair, claims, compare, comparison_grid
 from earmark.analysis.estimates import Record, estimate, over_seeds, pivot
 from earmark.analysis.settings import Definition
 from earmark.core.errors import EarmarkError
-from earmark.metrics.agreement import has_systems, system_means
-from earmark.metrics.bootstrap import per_seed
+from earmark.metrics.agreement import has_systems, per_seed
 
 
-def _estimates(cell: Cell, definition: Definition, level: str, scale: str) -> Iterator[Record]:
-    if not cell.gives(scale) or cell.clips[scale].isna().any():
-        lacking = f"{cell.test} has no" if cell.gives(scale) else f"{cell.row} predicts no"
-        raise EarmarkError(f"this table compares {scale.upper()}, and {lacking} such ratings")
-    predicted, rated = cell.stacked(scale), cell.clips[scale].to_numpy()
-    if level == "system":
-        if not has_systems(cell.clips):
-            return
-        systems = cell.clips["system"]
-        predicted = np.stack([system_means(seed, systems) for seed in predicted])
-        rated = system_means(rated, systems)
-    prefix = {"mos": "OVRL "}.get(scale, f"{scale.upper()} ") if len(definition.scales) > 1 else ""
-    for measure in definition.measures:
-        names = {"level": level, "measure": prefix + measure.upper()}
-        yield cell.place | names | estimate(measure, predicted, rated)
+def _require_scales(cell: Cell, definition: Definition) -> None:
+    for scale in definition.scales:
+        if not cell.gives(scale) or cell.clips[scale].isna().any():
+            lacking = f"{cell.test} has no" if cell.gives(scale) else f"{cell.row} predicts no"
+            raise EarmarkError(f"this table compares {scale.upper()}, and {lacking} such ratings")
+
+
+def _columns(definition: Definition) -> Iterator[tuple[str, str, str]]:
+    """Each scale and measure, with its label."""
+    for scale, measure in product(definition.scales, definition.measures):
+        prefix = f"{'ovrl' if scale == 'mos' else scale} " * (len(definition.scales) > 1)
+        yield scale, measure, (prefix + measure).upper()
 
 
 def _averages(cells: Sequence[Cell], definition: Definition) -> Iterator[Record]:
     rows: dict[tuple[str, str], list[Cell]] = {}
     for cell in cells:
         rows.setdefault((cell.row, cell.trained_on), []).append(cell)
-    for tests in rows.values():
-        for measure in definition.measures:
-            values = [per_seed(measure, cell.stacked("mos"), cell.clips["mos"]) for cell in tests]
-            names = {"test": "mean", "level": "utterance", "measure": measure.upper()}
-            yield tests[0].place | names | over_seeds(np.mean(values, 0))
+    for tests, (scale, measure, label) in product(rows.values(), _columns(definition)):
+        values = [per_seed(measure, cell.stacked(scale), cell.clips[scale]) for cell in tests]
+        names = {"test": "mean", "level": "utterance", "measure": label}
+        yield tests[0].place | names | over_seeds(np.mean(values, 0))
+
+
+def _tests_of_averages(cells: Sequence[Cell], definition: Definition) -> Iterator[Record]:
+    rows: dict[tuple[str, str], list[Pair]] = {}
+    for proposed, other in claims(cells):
+        rows.setdefault((other.row, other.trained_on), []).append((proposed, other))
+    for pairs, (scale, measure, label) in product(rows.values(), _columns(definition)):
+        if len(pairs) > 1:
+            yield compare(pairs, measure, label, scale)
 
 
 def _quoted(cells: Sequence[Cell], definition: Definition) -> Iterator[Record]:
@@ -50,24 +55,28 @@ def _quoted(cells: Sequence[Cell], definition: Definition) -> Iterator[Record]:
 
 
 def score_table(cells: Sequence[Cell], definition: Definition) -> Findings:
-    records = [
-        record
-        for level in definition.levels
-        for cell in cells
-        for scale in definition.scales
-        for record in _estimates(cell, definition, level, scale)
-    ]
+    for cell in cells:
+        _require_scales(cell, definition)
+    records: list[Record] = []
+    tests: list[Record] = []
+    for level in definition.levels:
+        shown, prefix = cells, ""
+        if level == "system":
+            shown = [cell.by_system(definition.scales) for cell in cells if has_systems(cell.clips)]
+            prefix = "system "
+        for cell, (scale, measure, label) in product(shown, _columns(definition)):
+            systems = cell.clips["system"] if has_systems(cell.clips) and not prefix else None
+            figure = estimate(measure, cell.stacked(scale), cell.clips[scale], systems)
+            records.append(cell.place | {"level": level, "measure": label} | figure)
+        for pair, (scale, measure, label) in product(claims(shown), _columns(definition)):
+            tests.append(compare([pair], measure, prefix + label, scale))
     records += _quoted(cells, definition)
     if definition.average:
         records += _averages(cells, definition)
+        tests += _tests_of_averages(cells, definition)
     grids = [
         pivot(members, f"{level.capitalize()} level")
         for level in definition.levels
         if (members := [record for record in records if record["level"] == level])
-    ]
-    tests = [
-        record
-        for scale in definition.scales
-        for record in against_last(cells, definition.measures, scale)
     ]
     return Findings(grids + ([comparison_grid(tests)] if tests else []), records + tests)

@@ -31,7 +31,8 @@ def compare(
         if other := sides[1].get(test):
             if not cell.clips[["id", "mos"]].equals(other.clips[["id", "mos"]]):
                 raise EarmarkError(f"the runs saw different copies of {test}: run 'dvc repro'")
-            records += [compare_cells(cell, other, measure) for measure in ("mse", "lcc", "srcc")]
+            for measure in ("mse", "lcc", "srcc"):
+                records.append(compare_cells([(cell, other)], measure, measure.upper()))
     if not records:
         raise EarmarkError("the runs share no test corpus: add one to evaluation.corpora")
     print(comparison_grid(records).markdown())

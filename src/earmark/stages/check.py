@@ -1,7 +1,9 @@
 """Check all of params.yaml before anything slow starts, and record the libraries' versions."""
 
+import inspect
 from collections.abc import Iterable
 from importlib.metadata import version
+from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
 from pydantic import StringConstraints
@@ -11,6 +13,7 @@ from earmark.analysis.settings import (
     MICROSOFT,
     PUBLISHED,
     Contents,
+    Definition,
     Evaluation,
     Published,
     read_definitions,
@@ -26,7 +29,7 @@ from earmark.corpora.libriaugmented import AugmentedSettings
 from earmark.corpora.needs import needs
 from earmark.corpora.own import OwnCorpus
 from earmark.corpora.reading import Declared
-from earmark.models.shared.base import model_source
+from earmark.models.shared.base import Model, model_class
 from earmark.synthesis.feasibility import require_noise
 from earmark.synthesis.priors import Priors
 from earmark.synthesis.settings import SetSettings
@@ -168,10 +171,32 @@ def _check_tables(params: Params) -> None:
             _require(f"{key}.rows", row, rows)
         if kind != "set" and not contents.tests:
             raise EarmarkError(f"{key}.tests: name at least one, as in '{{NAME: {ALL}}}'")
-        trained = {params.runs[r].corpus if r in params.runs else PUBLISHED for r in contents.rows}
+        trained = {
+            r: params.runs[r].corpus if r in params.runs else PUBLISHED for r in contents.rows
+        }
         for test, of in contents.tests.items():
             _require(f"{key}.tests", test, tests)
-            _require(f"{key}.tests.{test}", of, [ALL, *sorted(trained)])
+            _require(f"{key}.tests.{test}", of, [ALL, *sorted(set(trained.values()))])
+        for row, corpus in trained.items():
+            if contents.tests and not {ALL, corpus} & set(contents.tests.values()):
+                raise EarmarkError(f"{key}.tests: none is for {row}, which trains on {corpus}")
+            if rows is models:
+                _check_row(params, definitions[name], row, f"{key}.rows.{row}")
+
+
+def _check_row(params: Params, definition: Definition, row: str, key: str) -> None:
+    scales, settings = ("sig", "bak", "mos") if row == MICROSOFT else ("mos",), {}
+    if row in params.runs:
+        resolved = params.runs[row].resolve("mos", key)
+        scales, settings = resolved.model.scales, dict(resolved.config)
+    for lacks, need in (
+        (not set(definition.scales) <= set(scales), "a model of SIG and BAK"),
+        (definition.masks and not settings.get("film"), "a DAMOS with FiLM"),
+        (definition.kind == "layer_weights" and "layers" not in settings, "a DAMOS"),
+        (definition.kind in ("latent", "pca") and row == MICROSOFT, "a model with an embedding"),
+    ):
+        if lacks:
+            raise EarmarkError(f"{key}: this table needs {need}")
 
 
 def check(content: dict[str, Any]) -> None:
@@ -179,6 +204,13 @@ def check(content: dict[str, Any]) -> None:
     for part in (_check_names, _check_downloads, _check_made_corpora, _check_sets, _check_models):
         part(params)
     _check_tables(params)
+
+
+def _model_hashes(name: str) -> list[str]:
+    """Of the model's own file, and of any other model's that it extends."""
+    bases = [cls for cls in model_class("mos", name).__mro__ if issubclass(cls, Model)]
+    own = [cls for cls in bases if not cls.__module__.startswith("earmark.models.shared")]
+    return [file_sha256(Path(file)) for file in dict.fromkeys(map(inspect.getfile, own))]
 
 
 def run(workspace: Workspace) -> None:
@@ -196,4 +228,7 @@ def run(workspace: Workspace) -> None:
     write_text(workspace.data("models", MICROSOFT), version("speechmos"))
     # A built-in model and a user's lie in different folders, so a run depends on this hash.
     for name, entry in workspace.params["runs"].items():
-        write_text(workspace.data("code", name), file_sha256(model_source("mos", entry["model"])))
+        write_text(workspace.data("code", name), " ".join(_model_hashes(entry["model"])))
+    # DVC compares mappings without their order, and a table's last row is the one that is tested.
+    for name, contents in workspace.params["table_contents"].items():
+        write_json(workspace.data("code", f"{name}.order"), contents)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from earmark.analysis.estimates import estimate
-from earmark.analysis.latent import project
+from earmark.analysis.latent import FEWEST_CLIPS, project
 from earmark.analysis.mos_results import mos_results
 from earmark.analysis.records import write_headline, write_results
 from earmark.analysis.stored import read_cells
@@ -25,7 +25,7 @@ def run(workspace: Workspace, name: str) -> None:
         test = {"corpus": corpus, "split": split, **corpora[cell.test]}
         test |= mos_results(cell.stacked("mos"), cell.clips)
         test["pca"], components = None, {"pc1": np.nan, "pc2": np.nan}
-        if corpus in held_out and split == "test":
+        if corpus in held_out and split == "test" and len(cell.clips) >= FEWEST_CLIPS:
             projections = [project(seed) for seed in cell.stacked("embedding")]
             mos = cell.clips["mos"].to_numpy()
             components = dict(zip(components, projections[0].points.T, strict=True))

@@ -1,6 +1,7 @@
 """A run's outputs on its own validation and test splits, and on the held-out corpora."""
 
 from earmark.analysis.predicting import predict_cells, seeds_of
+from earmark.analysis.rows import leak_note
 from earmark.analysis.stored import write_cells
 from earmark.core.files import write_json
 from earmark.core.workspace import Workspace
@@ -28,7 +29,8 @@ def run(workspace: Workspace, name: str, corpus_name: str) -> None:
         "paper_recipe": Recipe.model_validate(paper_recipe).model_dump(),
         "held_out": held_out,
         "tests": {
-            key: corpus.info.model_dump(include={"title", "labels", "credit"})
+            key: corpus.info.model_dump(include={"title", "labels", "credit", "split_origin"})
+            | {"leak": leak_note(name, own, key, corpus) if key.endswith(".test") else ""}
             for key, corpus in tests.items()
         },
     }

@@ -21,8 +21,8 @@ _ANALYSES = {
     "layer_weights": layer_weight_table,
 }
 _SPREAD = (
-    "± is the standard deviation over seeds. Brackets hold 95% bootstrap intervals: over clips or, "
-    "at system level, over systems."
+    "± is the standard deviation over seeds. Brackets hold 95% bootstrap intervals: the first "
+    "resamples clips, and any second one whole systems. At system level there is only the latter."
 )
 
 
@@ -56,7 +56,7 @@ def _of_models(
         }
         if row.trained_on != PUBLISHED:
             trained = Corpus.load(workspace.data("corpora", row.trained_on))
-            leaks += [leak_note(row, trained, *test) for test in own.items()]
+            leaks += [leak_note(row.label, trained, *test) for test in own.items()]
         for mask, remark in (definition.masks or {"predicted": ""}).items():
             label = ", ".join(filter(None, (row.label, remark)))
             cells += predict_cells(label, row.seeds, own, mask)

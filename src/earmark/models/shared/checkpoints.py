@@ -65,9 +65,7 @@ class Checkpoint:
             load_tensors(model, path, {name: name for name in names})
             return cls(model.eval(), Recipe.model_validate(header["recipe"]), header["training"])
         except (SafetensorError, LookupError, TypeError, ValueError, RuntimeError) as error:
-            raise EarmarkError(
-                f"{path} is not an earmark checkpoint, or is damaged: {error}"
-            ) from None
+            raise EarmarkError(f"{path} is not an earmark checkpoint: {error}") from None
 
 
 def load_tensors(model: Model, path: Path, stored_names: dict[str, str]) -> None:
