@@ -15,6 +15,7 @@ import loky
 import pandas as pd
 import torch
 from plain_training import Items, PlainTrainer
+from triplets import SHORT_RUN
 
 from earmark.core.workspace import Workspace
 from earmark.corpora.manifest import Corpus
@@ -27,15 +28,6 @@ from earmark.training.loop import Trainer
 from earmark.training.rating import rating_task
 from earmark.training.runs import RunSettings
 
-SHORT_RUN = {
-    "learning_rate": 0.002,
-    "schedule": "cosine",
-    "epochs": 3,
-    "validate_every": 3,
-    "batch_size": 16,
-    "crop": {"seconds": 1, "anchor": "random"},
-    "window": {"seconds": 4},
-}
 WHISPER = {"name": "openai/whisper-tiny", "revision": "169d4a4341b33bc18d8881c4b69c2e104e1cc0af"}
 FROZEN = {"encoder": WHISPER | {"frozen": True}}
 

@@ -13,9 +13,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def real_data():
-    folder = Path(__file__).parents[2] / "shared" / "data"
+    beside = Path(__file__).parents[2] / "shared" / "data"
+    folder = Path(os.environ.get("EARMARK_TEST_CORPORA", beside))
     if not folder.is_dir():
-        pytest.skip("needs real corpora in ../shared/data")
+        pytest.skip("needs real corpora: set EARMARK_TEST_CORPORA to their folder")
     return folder
 
 

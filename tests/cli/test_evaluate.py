@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from earmark.metrics import agreement
+from earmark.metrics import bootstrap
 
 RNG = np.random.default_rng(0)
 VOTES = RNG.integers(1, 6, (12, 2))
@@ -16,7 +16,7 @@ NAMES = [f"=system{clip // 3}/{clip % 3}" for clip in range(12)]
 @pytest.fixture(autouse=True)
 def tables(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(agreement, "RESAMPLES", 40)
+    monkeypatch.setattr(bootstrap, "RESAMPLES", 50)
     predictions = pd.DataFrame({"path": [f"'{name}.flac" for name in NAMES], "mos": PREDICTED})
     predictions[::-1].to_csv("predictions.csv", index=False)
     votes = [

@@ -115,9 +115,9 @@ def test_a_long_files_page_links_to_it(earmark, monkeypatch):
 @pytest.mark.parametrize(("option", "suffix"), [("--labels", "labels.txt"), ("--html", "html")])
 def test_someone_elses_labels_or_page_are_not_replaced(earmark, option, suffix):
     theirs = Path(f"a.wav.{suffix}")
-    theirs.write_text("1.000000\t2.000000\tcough\n")
+    theirs.write_text("1.000000\t2.000000\tdistorted (0.90)\n3.000000\t4.000000\tcough\n")
     status, printed = earmark("locate", write(Path("a.wav"), babble(1)), *BAM, option, ".")
-    assert status == 1 and "is not earmark's" in printed and "cough" in theirs.read_text()
+    assert status == 1 and "move it" in printed and "cough" in theirs.read_text()
 
 
 @pytest.mark.parametrize(

@@ -213,6 +213,13 @@ def test_someone_elses_file_is_not_replaced(earmark, option):
     assert [earmark("score", "set", *MODEL, option, "ours.csv")[0] for _ in range(2)] == [0, 0]
 
 
+def test_a_run_that_scores_nothing_leaves_the_last_table(earmark):
+    earmark("score", *clips(1), *MODEL, "-o", "out.csv", "--summary", "summary.csv")
+    before = [Path(name).read_text() for name in ("out.csv", "summary.csv")]
+    assert earmark("score", "sett", *MODEL, "-o", "out.csv", "--summary", "summary.csv")[0] == 1
+    assert [Path(name).read_text() for name in ("out.csv", "summary.csv")] == before
+
+
 def test_two_runs_cannot_write_one_table(earmark):
     with journal_for(Path("out.csv")):
         status, printed = earmark("score", *clips(1), *MODEL, "-o", "out.csv")

@@ -68,6 +68,13 @@ def test_missing_files_are_refused_with_their_count_unless_a_subset_is_asked_for
     assert read(subset=True).info.title == "audio (subset, 33 of 36 files)"
 
 
+def test_files_that_differ_only_in_their_suffix_are_two_clips(read, tmp_path):
+    write(tmp_path / "audio/s0/000.flac", tone(900, 0.1))
+    clips = read(pd.concat([TABLE, TABLE[:1].assign(file="s0/000.flac", mos=5)])).clips
+    rated = dict(zip(clips["path"], clips["mos"], strict=True))
+    assert (len(rated), rated["s0/000.wav"], rated["s0/000.flac"]) == (37, 1, 5)
+
+
 def test_two_names_for_one_file_are_refused(read):
     with pytest.raises(EarmarkError, match=r"row 38: '000' and .* row 2 both mean s0/000\.wav"):
         read(pd.concat([TABLE, TABLE[:1].assign(file="000")]))

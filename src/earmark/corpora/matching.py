@@ -21,6 +21,16 @@ def clip_id(name: str) -> str:
     return stem if (dot + suffix).lower() in AUDIO_SUFFIXES else path
 
 
+def clip_ids(names: Iterable[str]) -> list[str]:
+    """Files that only their suffix tells apart, as in a test of codecs, keep it."""
+    paths = [as_posix(name) for name in names]
+    suffixes: dict[str, set[str]] = defaultdict(set)
+    for path in paths:
+        if suffix := path.removeprefix(clip_id(path)).lower():
+            suffixes[clip_id(path)].add(suffix)
+    return [path if len(suffixes[clip_id(path)]) > 1 else clip_id(path) for path in paths]
+
+
 def _parts(name: str) -> list[str]:
     return clip_id(name).casefold().split("/")
 

@@ -9,7 +9,7 @@ from pydantic import model_validator
 from earmark.core.errors import EarmarkError
 from earmark.core.schema import Schema
 from earmark.corpora.manifest import MOS_SCALE
-from earmark.corpora.matching import clip_id
+from earmark.corpora.matching import clip_ids
 from earmark.corpora.tables import Columns, Table, read_table
 from earmark.corpora.votes import per_clip
 
@@ -74,7 +74,7 @@ def read_ratings(path: Path, form: RatingsFormat) -> pd.DataFrame:
 def _checked_rows(table: Table, scale: tuple[float, float]) -> pd.DataFrame:
     cells = table.cells
     table.refuse(cells["file"] == "", "file", "no file is named")
-    rows = pd.DataFrame({"id": cells["file"].map(clip_id), "file": cells["file"]})
+    rows = pd.DataFrame({"id": clip_ids(cells["file"]), "file": cells["file"]})
     rows["row"] = cells.index
     stretch = (MOS_SCALE[1] - MOS_SCALE[0]) / (scale[1] - scale[0])
     for column, name in (("rating", "mos"), ("sig", "sig"), ("bak", "bak")):

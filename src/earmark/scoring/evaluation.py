@@ -68,4 +68,4 @@ def agreement_table(paired: pd.DataFrame) -> Outcome:
             numbers = ((name, figure[name]) for name in ("value", "low", "high"))
             rounded = {name: round(n, DECIMALS) for name, n in numbers if n is not None}
             rows.append({"level": level, "count": count, "measure": measure, **rounded})
-    return Outcome(_COLUMNS, rows)
+    return Outcome(_COLUMNS, rows, scored=True)

@@ -36,7 +36,7 @@ def summarize(rows: Sequence[Row]) -> Outcome:
     by_channel = ["channel"] if any(channel is not None for _, channel in groups) else []
     numbers = [f"{name}{part}" for name in scales for part in ("", "_low", "_high")]
     columns = ["folder", *by_channel, "files", "scored", *numbers, "model", "weights_sha256"]
-    return Outcome(columns, summary)
+    return Outcome(columns, summary, scored=bool(scales))
 
 
 def _mean_and_interval(name: str, scores: list[float]) -> Row:

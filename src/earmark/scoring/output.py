@@ -30,14 +30,21 @@ def require_replaceable(path: Path | None, start: re.Pattern[str], kind: str) ->
 
 
 def write_table(outcomes: Iterable[Outcome], path: Path | None) -> None:
-    """To `path`, or to standard output. Nothing is replaced until the first file is done."""
+    """To `path`, or to standard output. Nothing is replaced until a file has been scored."""
     stdout = sys.stdout  # A progress bar puts its own stream there once it starts.
     remaining = iter(outcomes)
-    first = next(remaining)
+    held = []
+    for first in remaining:
+        held.append(first)
+        if first.scored:
+            break
+    else:
+        if path and path.is_file() and path.stat().st_size:
+            return
     with _opened(path, stdout) as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(first.columns)
-        for outcome in chain([first], remaining):
+        for outcome in chain(held, remaining):
             for row in outcome.rows:
                 cells = map(row.get, first.columns)
                 writer.writerow(as_text(cell) if isinstance(cell, str) else cell for cell in cells)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from earmark.core.errors import EarmarkError
 from earmark.core.files import write_text
 from earmark.inference.findings import Findings
 from earmark.scoring.output import require_replaceable
 from earmark.scoring.sources import Source, describe
 from earmark.scoring.tasks import Heard, Row
 
-_OUR_LABELS = re.compile(r"\d+\.\d{6}\t\d+\.\d{6}\tdistorted \(\d\.\d\d\)\n")
 _OUR_PAGE = re.compile(r'<!doctype html>.*<main id="earmark-locate">', re.DOTALL)
 
 
@@ -33,8 +33,10 @@ class Views:
     def write(self, heard: Heard, findings: Findings, provenance: Row) -> None:
         if self.labels:
             path = self._target(self.labels, heard, "labels.txt")
-            require_replaceable(path, _OUR_LABELS, "label track")
             lines = [f"{a:.6f}\t{b:.6f}\tdistorted ({p:.2f})\n" for a, b, p in findings.spans()]
+            # Tracks get corrected by hand, and then still look like ours.
+            if path.is_file() and path.read_text("utf-8", "replace") not in ("", "".join(lines)):
+                raise EarmarkError(f"{path} holds other labels: move it, or choose another folder")
             write_text(path, "".join(lines))
         if self.pages:
             from earmark.reporting.timeline import write_timeline
