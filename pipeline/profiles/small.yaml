@@ -68,12 +68,21 @@ runs:
       encoder: {name: openai/whisper-small, revision: 973afd24965f72e36ca33b3055d56a652f456b4d, frozen: true}
       pooled_steps: 8
       standardize: true
-    training: {learning_rate: 0.0001, schedule: cosine, epochs: 6}
+    training:
+      learning_rate: 0.002
+      weight_decay: 0.003
+      schedule: cosine
+      epochs: 30
+      validate_every: 5
+      select_by: lcc
+      batch_size: 32
+      crop: {seconds: 0.64}
+      window: {seconds: 20, anchor: all}
   no_film: {<<: *damos, seed: 1, localizer: none, network: {<<: *whisper, film: false}}
   no_lqr: {<<: *damos, seed: 1, network: {<<: *whisper, lqr: false}}
   last_layer: {<<: *damos, seed: 1, network: {<<: *whisper, layers: last}}
   mean_layers: {<<: *damos, seed: 1, network: {<<: *whisper, layers: mean}}
-  layer_4: {<<: *damos, seed: 1, network: {<<: *whisper, layers: 4}}
+  layer_2: {<<: *damos, seed: 1, network: {<<: *whisper, layers: 2}}
   layer_8: {<<: *damos, seed: 1, network: {<<: *whisper, layers: 8}}
   m_10: {<<: *damos, seed: 1, network: {<<: *whisper, modulation_bias: 10}}
   ssl_mos: &baseline
@@ -133,7 +142,7 @@ table_contents:
   damos_4: {rows: *compared, tests: &others {tcd_voip: all, vmc24_all: all}}
   damos_5: {rows: {no_film: without FiLM, last_layer: without DSLA, no_lqr: without LQR, damos: DAMOS}, tests: *own}
   damos_6:
-    rows: {last_layer: last layer, layer_4: best layer, layer_8: best layer, mean_layers: mean of layers, damos: DSLA}
+    rows: {last_layer: last layer, layer_2: best layer, layer_8: best layer, mean_layers: mean of layers, damos: DSLA}
     tests: &both {brspeechmos: all, tcd_voip: all}
   damos_7: {rows: {bam: BAM}, tests: {partial: all}}
   damos_8: {rows: {damos: DAMOS}, tests: *both}
