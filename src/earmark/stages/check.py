@@ -133,6 +133,20 @@ def _check_sets(params: Params) -> None:
             require_noise(settings.own_priors(params.priors, key), settings.noise != NONE)
 
 
+def _check_exclusions(params: Params) -> None:
+    used_whole = {mos_run.corpus for mos_run in params.runs.values()}.union(
+        params.evaluation.corpora, *(contents.tests for contents in params.table_contents.values())
+    )
+    for name in params.splitting.exclude:
+        _require("splitting.exclude", name, params.sources)
+        if name in used_whole:
+            raise EarmarkError(
+                f"splitting.exclude.{name}: the list reaches only what is made from a corpus, "
+                "and models are trained or tested on this one as it is. Remove the clips and their "
+                "ratings from the corpus itself"
+            )
+
+
 def _check_models(params: Params) -> None:
     for name, localizer in params.localizers.items():
         key = f"localizers.{name}"
@@ -204,6 +218,7 @@ def check(content: dict[str, Any]) -> None:
     for part in (_check_names, _check_downloads, _check_made_corpora, _check_sets, _check_models):
         part(params)
     _check_tables(params)
+    _check_exclusions(params)
 
 
 def _model_hashes(name: str) -> list[str]:

@@ -10,7 +10,7 @@ from earmark.core.workspace import NONE, Workspace
 from earmark.corpora.manifest import Corpus
 from earmark.synthesis.building import SetBuilder
 from earmark.synthesis.priors import Priors
-from earmark.synthesis.sources import gather
+from earmark.synthesis.sources import Folders, gather
 from earmark.synthesis.splits import Splitting
 
 
@@ -35,8 +35,10 @@ def declared_set(workspace: Workspace, section: str, name: str) -> SetBuilder:
         None if corpus == NONE else Corpus.load(workspace.data("corpora", corpus))
         for corpus in (settings.noise, settings.rooms)
     )
-    sources = gather(
-        Corpus.load(workspace.data("corpora", settings.speech)), noise, rooms, splitting
-    )
+    speech = Corpus.load(workspace.data("corpora", settings.speech))
+    excluded = {
+        role: splitting.exclude.get(getattr(settings, role), []) for role in Folders._fields
+    }
+    sources = gather(speech, noise, rooms, splitting, excluded)
     priors = settings.own_priors(params["priors"], key)
     return SetBuilder(priors, sources, splitting, settings.count, settings.seed)

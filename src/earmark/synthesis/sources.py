@@ -1,5 +1,6 @@
 """The speech, noise and rooms that each split may draw on."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from earmark.core.files import fingerprint
 from earmark.core.progress import note
 from earmark.corpora.manifest import SPLITS, Corpus
 from earmark.distortions.base import Library
+from earmark.synthesis.exclusions import without
 from earmark.synthesis.splits import Splitting
 
 _LONG_FILE = to_samples(20)
@@ -52,7 +54,9 @@ class Sources:
     """For the data card. It holds no folder's location."""
 
 
-def _split(corpus: Corpus, splitting: Splitting, unit: str) -> tuple[pd.DataFrame, dict[str, Any]]:
+def _split(
+    corpus: Corpus, splitting: Splitting, unit: str, excluded: Sequence[str]
+) -> tuple[pd.DataFrame, dict[str, Any]]:
     # A copy of a file under another name would otherwise reach a second split.
     clips = corpus.clips.sort_values("path").drop_duplicates("sha256")
     by_group = clips["group"].nunique() >= splitting.min_groups
@@ -63,23 +67,36 @@ def _split(corpus: Corpus, splitting: Splitting, unit: str) -> tuple[pd.DataFram
         clips = clips.assign(split=keys.map(splitting.assign(keys)))
     except EarmarkError as error:
         raise EarmarkError(f"{corpus.info.folder}: {error}") from None
+    duplicates = len(corpus.clips) - len(clips)
+    # Only after the split is made, so that nobody else moves.
+    clips = clips[clips["path"].isin(without(corpus, excluded).clips["path"])]
+    if emptied := set(SPLITS) - set(clips["split"]):
+        raise EarmarkError(
+            f"splitting.exclude: nothing is left in the {min(emptied)} split of {corpus.info.title}"
+        )
     return clips, corpus.info.model_dump(exclude={"folder", "labels"}) | {
         "split_by": unit if by_group else "file",
         "files": {split: int((clips["split"] == split).sum()) for split in SPLITS},
-        "duplicates": len(corpus.clips) - len(clips),
+        "duplicates": duplicates,
         "content": fingerprint(*(clips[name].tolist() for name in ("path", "sha256", "split"))),
     }
 
 
 def gather(
-    speech: Corpus, noise: Corpus | None, rooms: Corpus | None, splitting: Splitting
+    speech: Corpus,
+    noise: Corpus | None,
+    rooms: Corpus | None,
+    splitting: Splitting,
+    excluded: Mapping[str, Sequence[str]] | None = None,
 ) -> Sources:
+    """`excluded` has the speakers and files to leave out of the speech, noise and rooms."""
     corpora = {"speech": speech, "noise": noise, "rooms": rooms}
     units = {"speech": "speaker", "noise": "recording", "rooms": "room"}
     clips, description = {}, {}
     for role, corpus in corpora.items():
         if corpus is not None:
-            clips[role], description[role] = _split(corpus, splitting, units[role])
+            names = (excluded or {}).get(role, [])
+            clips[role], description[role] = _split(corpus, splitting, units[role], names)
 
     def rows(role: str, split: str) -> list[Any]:
         return list(clips[role].query("split == @split").itertuples()) if role in clips else []

@@ -1,6 +1,7 @@
 """Which split each speaker, noise recording and room belongs to."""
 
 from collections.abc import Iterable
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field, PositiveFloat
@@ -20,6 +21,10 @@ class Splitting(Schema):
     test: PositiveFloat = 1
     min_groups: int = Field(10, ge=3)
     """With fewer speakers, recordings or rooms than this, a corpus is split by file."""
+    exclude: dict[str, list[Annotated[str, Field(coerce_numbers_to_str=True)]]] = Field(
+        {}, exclude=True
+    )
+    """For each corpus, speakers and files to leave out. A set's description does not name them."""
 
     @property
     def shares(self) -> dict[str, float]:
