@@ -166,7 +166,7 @@ stages:
     do:
       cmd: python -m earmark.stages augment ${key}
       meta: {threads: 8}
-      params: ["augmented.${key}"]
+      params: ["augmented.${key}", splitting]
       deps:
         - data/${profile}/libraries.json
         - data/${profile}/corpora/${item.speech}
@@ -186,6 +186,8 @@ stages:
         - src/earmark/corpora/scanning.py
         - src/earmark/stages/__main__.py
         - src/earmark/stages/augment.py
+        - src/earmark/synthesis/exclusions.py
+        - src/earmark/synthesis/splits.py
       outs:
         - data/${profile}/corpora/${key}: {push: false}
 
@@ -225,6 +227,7 @@ stages:
         - src/earmark/stages/proxy.py
         - src/earmark/synthesis/building.py
         - src/earmark/synthesis/damage.py
+        - src/earmark/synthesis/exclusions.py
         - src/earmark/synthesis/feasibility.py
         - src/earmark/synthesis/planning.py
         - src/earmark/synthesis/priors.py
@@ -276,6 +279,7 @@ stages:
         - src/earmark/stages/plan.py
         - src/earmark/synthesis/building.py
         - src/earmark/synthesis/damage.py
+        - src/earmark/synthesis/exclusions.py
         - src/earmark/synthesis/feasibility.py
         - src/earmark/synthesis/planning.py
         - src/earmark/synthesis/priors.py
@@ -320,6 +324,7 @@ stages:
         - src/earmark/stages/render.py
         - src/earmark/synthesis/building.py
         - src/earmark/synthesis/damage.py
+        - src/earmark/synthesis/exclusions.py
         - src/earmark/synthesis/feasibility.py
         - src/earmark/synthesis/planning.py
         - src/earmark/synthesis/priors.py
@@ -891,3 +896,16 @@ stages:
       - src/earmark/stages/__main__.py
       - src/earmark/stages/report.py
     outs: ["reports/${profile}/report.html"]
+
+  # It copies from dvc.lock, on which no stage can depend, so it depends on what the lock hashes.
+  lineage:
+    cmd: python -m earmark.stages lineage
+    deps:
+      - params.yaml
+      - requirements.lock
+      - pipeline
+      - src/earmark
+      - data/${profile}
+      - reports/${profile}/report.html
+    outs:
+      - reports/${profile}/lineage.json: {cache: false}

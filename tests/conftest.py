@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,17 @@ def source_folders(tmp_path_factory):
     from tests.signals import write_sources
 
     return write_sources(tmp_path_factory.mktemp("sources"))
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory, source_folders):
+    """The toy graph, for the xdist group "graph". `untouched`, beside it, stays as built."""
+    from tests.graph import build
+
+    folder = tmp_path_factory.mktemp("graph") / "workspace"
+    build(folder, source_folders)
+    shutil.copytree(folder, folder.with_name("untouched"))
+    return folder
 
 
 @pytest.fixture

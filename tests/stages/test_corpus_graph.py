@@ -9,8 +9,8 @@ from earmark.core.schema import read_yaml
 from earmark.corpora.manifest import Corpus
 from earmark.synthesis.priors import DEFAULTS
 from tests.corpora.server import serving, zipped
+from tests.graph import ROOT, run
 from tests.signals import babble, write
-from tests.stages.test_graph import ROOT, run
 
 pytestmark = pytest.mark.xdist_group("corpus_graph")
 SET = {"noise": "none", "rooms": "none", "count": 10, "priors": {"crop_seconds": 3, "only": ["B1"]}}

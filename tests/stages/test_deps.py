@@ -21,7 +21,8 @@ BY_HASH = {
     "table": "src/earmark/models/mos",
 }
 # Their code can change no result.
-COMPUTING = [n for n, stage in STAGES.items() if stage["cmd"].split()[3] not in ("check", "link")]
+BOOKKEEPING = ("check", "link", "lineage")
+COMPUTING = [n for n, stage in STAGES.items() if stage["cmd"].split()[3] not in BOOKKEEPING]
 
 
 @pytest.fixture(scope="module")

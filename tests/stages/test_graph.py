@@ -1,66 +1,24 @@
 """The whole graph at toy size, from a user's folder of speech to the report."""
 
 import json
-import os
 import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from earmark.cli.profile import profile_text
+from earmark.analysis.settings import DEFINITIONS
 from earmark.core.schema import merge, read_yaml
 from earmark.core.spreadsheet import as_text
 from earmark.core.workspace import Workspace
 from earmark.corpora.manifest import Corpus
+from earmark.lineage.metric_checks import table_values
+from earmark.lineage.runs import Run
 from earmark.stages import evaluate, predict, report, table, train
-from tests.encoders import save_wavlm
+from tests.graph import edit, run
 
 pytestmark = pytest.mark.xdist_group("graph")
-ROOT = Path(__file__).parents[2]
-
-
-def run(workspace, *command, status=0):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    scratch = {
-        "DVC_SITE_CACHE_DIR": str(workspace.parent / "dvc"),
-        "XDG_CACHE_HOME": str(workspace.parent),
-    }
-    environment = os.environ | scratch | {"PATH": path, "PYTHONPATH": str(workspace / "src")}
-    done = subprocess.run(command, cwd=workspace, env=environment, capture_output=True, text=True)
-    assert (done.returncode != 0) == status, done.stdout + done.stderr
-    return done.stdout + done.stderr
-
-
-def edit(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new))
-
-
-@pytest.fixture(scope="module")
-def built(tmp_path_factory, source_folders):
-    folder = tmp_path_factory.mktemp("graph") / "workspace"
-    for name in ("src", "pipeline"):
-        shutil.copytree(ROOT / name, folder / name)
-    (folder / ".dvc").mkdir()
-    for name in (
-        "dvc.yaml",
-        "Snakefile",
-        "requirements.lock",
-        ".gitignore",
-        ".dvcignore",
-        ".dvc/config",
-    ):
-        shutil.copy(ROOT / name, folder / name)
-    shutil.copytree(source_folders / "speech", folder / "my speech")
-    save_wavlm(folder / "encoder")
-    (folder / "params.yaml").write_text(profile_text(Path(__file__).with_name("toy.yaml")))
-    run(folder, "git", "init")
-    run(folder, "dvc", "repro")
-    return folder
 
 
 @pytest.fixture
@@ -114,7 +72,7 @@ def test_every_localizer_is_reported_on_every_set_and_fine_tuning_helps(workspac
 def test_an_edit_to_the_code_makes_only_its_stages_stale(workspace, file, stale):
     with (workspace / "src/earmark" / file).open("a") as source:
         source.write("# edited\n")
-    assert set(json.loads(run(workspace, "dvc", "status", "--json"))) == stale
+    assert set(json.loads(run(workspace, "dvc", "status", "--json"))) == stale | {"lineage"}
 
 
 def test_editing_one_model_and_adding_a_users_reruns_no_other(workspace):
@@ -164,6 +122,9 @@ def test_every_model_joins_every_kind_of_table(built, tmp_path, monkeypatch):
         each_seed = ((rows["predicted_mos"] - rows["mos"]) ** 2).groupby(rows["seed"]).mean()
         assert mse.loc[as_text(label), "value"] == pytest.approx(each_seed.mean(), abs=1e-3)
     assert mse.loc["'=<mine>", "seeds"] == 2
+    for name in ("damos_figure_2", "dnsmos_c_4", "p835"):
+        made = Run(f"python -m earmark.stages table {name}", read_yaml(DEFINITIONS), {}, {})
+        assert {finding.verdict for finding in table_values(workspace, made)} == {"ok"}, name
     assert values["damos_1"]["count"].sum() == 40
     assert values["damos_figure_2"]["value"].sum() == pytest.approx(1, abs=1e-3)
     assert set(values["dnsmos_c_4"]["measure"]) == {"R", "LCC", "15-NN accuracy", "NMI", "ARI"}
@@ -198,7 +159,11 @@ def test_snakemake_reruns_one_model_and_what_follows_it_after_a_new_learning_rat
     run(workspace, "snakemake", "--cores", "1")
     after = read_yaml(workspace / "dvc.lock")["stages"]
     own = {f"{stage}@contrastive" for stage in ("train", "predict", "evaluate")}
-    assert {name for name in after if after[name] != before[name]} == own | {"check", "report"}
+    assert {name for name in after if after[name] != before[name]} == own | {
+        "check",
+        "report",
+        "lineage",
+    }
     assert json.loads(run(workspace, "dvc", "status", "--json")) == {}
 
 

@@ -2,10 +2,12 @@
 
 import typer
 
+from earmark.cli.audit import audit
 from earmark.cli.compare import compare
 from earmark.cli.corpora import corpora
 from earmark.cli.dnsmos import dnsmos
 from earmark.cli.evaluate import evaluate
+from earmark.cli.lineage import lineage
 from earmark.cli.locate import locate
 from earmark.cli.profile import profile
 from earmark.cli.score import score
@@ -21,7 +23,10 @@ app = typer.Typer(
 )
 
 
-for command in (score, locate, dnsmos, evaluate, synth, export, rebuild, profile, corpora, compare):
+for command in (
+    score, locate, dnsmos, evaluate, synth, export, rebuild, profile, corpora, compare, lineage,
+    audit,
+):  # fmt: skip
     app.command()(command)
 
 

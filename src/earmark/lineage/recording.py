@@ -1,0 +1,64 @@
+"""From dvc.lock, and the headers of what the stages made, to a record."""
+
+import json
+import os
+import re
+from pathlib import PureWindowsPath
+from typing import Any
+
+from earmark.core.files import fingerprint
+from earmark.core.workspace import Workspace
+from earmark.lineage.machine import this_machine
+from earmark.lineage.origins import origins
+from earmark.lineage.record import Record
+from earmark.lineage.runs import Pipeline, Run, overlap
+
+_OUTSIDE = re.compile(r"[/~]|\.\./|[A-Za-z]:[\\/]")
+
+
+def portable(content: Any) -> Any:
+    """A path outside the workspace keeps only its last part, since the rest can name a user."""
+    match content:
+        case str() if _OUTSIDE.match(content):
+            home = content.rstrip("/") == os.path.expanduser("~")
+            return f"(outside)/{'' if home else PureWindowsPath(content).name}"
+        case dict():
+            return {portable(key): portable(value) for key, value in content.items()}
+        case list():
+            return [portable(value) for value in content]
+    return content
+
+
+def _origins(run: Run, kept: dict[str, Any]) -> list[dict[str, Any]]:
+    try:
+        return origins(run)
+    except FileNotFoundError:
+        if kept.get("outputs") == run.outputs:
+            return kept["origins"]
+        return [{"kind": "absent", "name": run.name, "licence": "unknown: its files are absent"}]
+
+
+def current_record(workspace: Workspace, pipeline: Pipeline | None = None) -> Record:
+    profile = workspace.params["profile"]
+    kept = Record.load(profile)
+    runs = {n: run for n, run in (pipeline or Pipeline()).runs.items() if run.kind != "lineage"}
+    makers = {path: name for name, run in runs.items() for path in run.outputs}
+    stages, versions = {}, {}
+    for name, run in sorted(runs.items()):
+        code = {path: md5 for path, md5 in run.inputs.items() if path.startswith("src/")}
+        inputs = {path: md5 for path, md5 in run.inputs.items() if path not in code}
+        versions[fingerprint(code)] = code
+        stages[name] = {
+            "kind": run.kind,
+            "command": run.command,
+            "params": run.params,
+            "code": fingerprint(code),
+            "inputs": inputs,
+            "outputs": run.outputs,
+            "needs": sorted({m for out, m in makers.items() for i in inputs if overlap(i, out)}),
+            "origins": _origins(run, kept.stages.get(name, {}) if kept else {}),
+        }
+    libraries = kept.libraries if kept else {}
+    if (path := workspace.data("libraries.json")).exists():
+        libraries = json.loads(path.read_bytes())
+    return Record(profile, libraries, this_machine(), portable(stages), versions)

@@ -1,0 +1,33 @@
+"""The terms that a result inherits, read from the wording of its sources' licences."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+_WORDING = {
+    "non-commercial": r"\bNC\b|non-?commercial|not for [^;]*commercial|research (use|only)",
+    "no redistribution": r"no(t for)? redistribution",
+    "no derivatives": r"\bND\b",
+    "share-alike": r"\bSA\b|GPL",
+    "attribution": r"\bCC[ -]BY\b|\bMIT\b|\bBSD\b|Apache|citation",
+    "none stated": r"no(ne|t) stated",
+}
+_FREE = r"CC0( 1\.0)?|public domain"
+UNRECOGNISED = "other terms: read the licence"
+
+
+def terms_of(licence: str) -> list[str]:
+    if re.fullmatch(_FREE, licence, re.IGNORECASE):
+        return []
+    found = [term for term, words in _WORDING.items() if re.search(words, licence, re.IGNORECASE)]
+    return found or [UNRECOGNISED]
+
+
+def inherited(origins: Iterable[dict[str, Any]]) -> dict[str, list[str]]:
+    """Each term, strictest first, with the sources that bring it."""
+    sources = {f"{o['name']} ({o['licence']})": o["licence"] for o in origins if "licence" in o}
+    return {
+        term: names
+        for term in (*_WORDING, UNRECOGNISED)
+        if (names := [name for name, licence in sources.items() if term in terms_of(licence)])
+    }
