@@ -77,6 +77,7 @@ def test_the_audit_and_the_cache_name_what_still_holds_a_speaker(workspace, earm
         md5(f"data/toy/{p}")
         for p in ("sets/plain/shards/00000.tar", "models/guided/model.safetensors")
     ]
+    held.append(md5("reports/toy/report.html"))
     noise = md5("data/toy/corpora/noise/audio/00000.flac")
     shutil.rmtree("data/toy/sets")
     listed = json.loads(earmark("lineage", speaker, "--cached", "--json")[1])

@@ -125,15 +125,7 @@ def cached_objects(pipeline: Pipeline, subject: Subject) -> dict[str, str]:
     sources = [run for run in runs if run.kind in SOURCE_STAGES and run.name in subject.clips]
     derived = [run for run in runs if _drew_on(pipeline, subject, run)]
     derived += [r for r in sources if subject.clips[r.name]["split"].notna().any()]
-    while True:
-        made = {md5 for run in derived for md5 in run.outputs.values()}
-        fresh = [
-            run
-            for run in runs
-            if run not in derived and run.kind not in _DRAWING and made & set(run.inputs.values())
-        ]
-        if not fresh:
-            break
+    while fresh := [run for run in runs if run not in derived and _follows(pipeline, run, derived)]:
         derived += fresh
     # An object that a clean run also made, such as a shard without this speaker, is clean.
     clean = _objects(pipeline, (run for run in runs if run not in derived))
@@ -154,6 +146,20 @@ def _drew_on(pipeline: Pipeline, subject: Subject, run: Run) -> bool:
         return subject.drawn_by(run, pipeline.cached(md5)) is not None
     # With its table gone, nothing shows that what followed from it is clean.
     return any(run.settings.get(role) in subject.clips for role in Folders._fields)
+
+
+def _follows(pipeline: Pipeline, run: Run, earlier: list[Run]) -> bool:
+    """DVC keeps no listing of an input folder, so an old run may have read any version of it."""
+    if run.kind in _DRAWING:
+        return False
+    current = pipeline.runs.values()
+    for other in earlier:
+        if set(other.outputs.values()) & set(run.inputs.values()):
+            return True
+        folders = {parent.as_posix() for path in other.outputs for parent in Path(path).parents}
+        if folders & run.inputs.keys() and (run not in current or other in current):
+            return True
+    return False
 
 
 def _objects(pipeline: Pipeline, runs: Iterable[Run]) -> dict[str, str]:
