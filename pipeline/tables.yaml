@@ -12,13 +12,6 @@ damos_3:
   title: "DAMOS, Table III: models trained and tested on natural speech"
   kind: scores
   measures: [srcc, lcc]
-  quoted:
-    SLL-Conformer:
-      pstn: {srcc: 0.825, lcc: 0.822}
-      tencent_damos: {srcc: 0.952, lcc: 0.954}
-      nisqa_for: {srcc: 0.904, lcc: 0.914}
-      nisqa_livetalk: {srcc: 0.759, lcc: 0.778}
-      nisqa_p501: {srcc: 0.926, lcc: 0.928}
 damos_4:
   title: "DAMOS, Table IV: other corpora"
   kind: scores

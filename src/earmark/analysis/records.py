@@ -1,9 +1,10 @@
 """Results as files: short ones for `dvc metrics`, and full ones for the report."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from earmark.core.files import write_json
+from earmark.core.files import fingerprint, write_json
 
 FORMAT_VERSION = 1
 
@@ -19,9 +20,15 @@ def _rounded(content: Any, digits: int) -> Any:
     return content
 
 
-def write_headline(path: Path, figures: dict[str, float | None]) -> None:
+def content_hash(clips: Iterable[tuple[Any, ...]]) -> str:
+    """Of a test set, from each clip's audio hash and labels. Names and order do not count."""
+    return fingerprint(sorted(map(fingerprint, clips)))[:8]
+
+
+def write_headline(path: Path, figures: dict[str, float | None], test_set: str) -> None:
     """A few flat keys, since `dvc metrics show` makes a column of each."""
-    write_json(path, _rounded({k: v for k, v in figures.items() if v is not None}, 3))
+    known = {name: value for name, value in figures.items() if value is not None}
+    write_json(path, _rounded(known, 3) | {"test_set": test_set})
 
 
 def write_results(path: Path, results: dict[str, Any]) -> None:

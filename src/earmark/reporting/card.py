@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from earmark.analysis.set_tables import class_counts
@@ -35,6 +36,15 @@ def _example(stored: StoredSet, rows: pd.DataFrame) -> dict[str, Any]:
     }
 
 
+def set_summary(stored: StoredSet) -> dict[str, Any]:
+    manifest = stored.manifest
+    return stored.description | {
+        "hours": manifest["num_samples"].sum() / SAMPLE_RATE / 3600,
+        "damaged_share": manifest["labels"].map(np.sum).sum() / manifest["labels"].map(len).sum(),
+        "full": int(manifest["full"].sum()),
+    }
+
+
 def write_card(stored: StoredSet, path: Path) -> None:
     manifest = stored.manifest
     examples = {code: _example(stored, rows) for code, rows in manifest.groupby("distortion")}
@@ -42,10 +52,6 @@ def write_card(stored: StoredSet, path: Path) -> None:
     write_page(
         "card.html",
         path,
-        set=stored.description,
+        set=set_summary(stored),
         classes=classes,
-        paper_total=sum(entry["paper"] for entry in classes),
-        hours=manifest["num_samples"].sum() / SAMPLE_RATE / 3600,
-        damaged_share=manifest["labels"].map(sum).sum() / manifest["labels"].map(len).sum(),
-        full=int(manifest["full"].sum()),
     )

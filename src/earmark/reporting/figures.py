@@ -1,11 +1,15 @@
 """The report's figures."""
 
 import io
+from textwrap import fill
 from typing import Any
 
 import matplotlib
+import numpy as np
 import pandas as pd
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
 from earmark.reporting.pages import data_url
 
@@ -24,7 +28,12 @@ def panels(count: int) -> tuple[Figure, Any]:
 
 def as_url(figure: Figure) -> str:
     file = io.BytesIO()
-    figure.savefig(file, format="png", dpi=110, metadata={"Software": None})
+    figure.set_dpi(110)
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()
+    # A palette makes the file a third as large.
+    picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(file, "PNG")
     return data_url(file.getvalue(), "image/png")
 
 
@@ -32,14 +41,13 @@ def _rows(points: pd.DataFrame, test: dict[str, Any]) -> pd.DataFrame:
     return points[(points["corpus"] == test["corpus"]) & (points["split"] == test["split"])]
 
 
-def scatter(points: pd.DataFrame, tests: list[dict[str, Any]]) -> str:
-    figure, axes = panels(len(tests))
-    for panel, test in zip(axes, tests, strict=True):
-        rows = _rows(points, test)
-        panel.plot([1, 5], [1, 5], color="0.75", linewidth=1)
-        panel.scatter(rows["mos"], rows["predicted"], s=10, alpha=0.5, linewidths=0)
-        title = f"{test['corpus']}, {test['split']}"
-        panel.set(title=title, xlabel=LABEL_NAMES[test["labels"]], ylabel="Predicted")
+def scatter(points: pd.DataFrame, test: dict[str, Any]) -> str:
+    figure, (panel,) = panels(1)
+    rows = _rows(points, test)
+    panel.plot([1, 5], [1, 5], color="0.75", linewidth=1)
+    panel.scatter(rows["mos"], rows["predicted"], s=10, alpha=0.5, linewidths=0)
+    panel.set_title(fill(f"{test['title']}, {test['split']}", 45), fontsize=9)
+    panel.set(xlabel=LABEL_NAMES[test["labels"]], ylabel="Predicted")
     return as_url(figure)
 
 
@@ -72,11 +80,11 @@ def pca(points: pd.DataFrame, test: dict[str, Any]) -> str:
 
 def curves(table: pd.DataFrame, metric: str) -> str:
     figure, axes = panels(2)
-    figure.set_figheight(2.2)
+    figure.set_size_inches(4.6, 1.9)
     for panel, column, label in zip(
         axes,
         ("loss", f"val_{metric}"),
-        ("Training loss", f"Validation {metric.upper()}"),
+        ("Training loss", f"Val. {metric.replace('_', ' ').upper()}"),
         strict=True,
     ):
         known = table.dropna(subset=column)

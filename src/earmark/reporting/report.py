@@ -1,58 +1,120 @@
-"""A profile's results as one page. Runs are read by name, since removed ones leave files behind."""
+"""A profile's results, as far as they exist, as one page."""
 
-import json
+from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
+from earmark.analysis.set_tables import class_counts
+from earmark.analysis.settings import read_definitions
 from earmark.core.workspace import Workspace
-from earmark.reporting import figures
+from earmark.reporting import figures, graph, localization
+from earmark.reporting.card import set_summary
 from earmark.reporting.pages import write_page
+from earmark.reporting.published import read_literature
+from earmark.reporting.results import Results, read_json, read_rows
+from earmark.reporting.scoreboard import Scoreboard
+
+_SECTIONS = {
+    "set": "data",
+    "localization": "localizer",
+    "scores": "mos",
+    "layer_weights": "layers",
+    "pca": "latent",
+    "latent": "latent",
+}
+_ABLATIONS = ("damos_5", "damos_6", "damos_8", "damos_9")
 
 
-def _results(workspace: Workspace, name: str) -> dict[str, Any]:
-    return json.loads(workspace.reports("results", f"{name}.json").read_bytes())
+def _mos_run(results: Results, name: str) -> dict[str, Any]:
+    found, workspace = results.runs[name], results.workspace
+    points = read_rows(workspace.data("points", f"{name}.parquet"))
+    paper, tests = found["paper_recipe"], found["tests"]
+    drawn: dict[str, Any] = {"scatter": [], "pca": []}
+    if points is not None:
+        drawn["scatter"] = [figures.scatter(points, test) for test in tests]
+        drawn["pca"] = [(test, figures.pca(points, test)) for test in tests if test["pca"]]
+    return (
+        found
+        | drawn
+        | {
+            "name": name,
+            "speed": read_json(workspace.data("speed", f"{name}.json")),
+            "network": workspace.params["runs"][name].get("network", {}),
+            "departures": {k: (v, paper[k]) for k, v in found["recipe"].items() if v != paper[k]},
+        }
+    )
 
 
-def _curves(workspace: Workspace, name: str, metric: str) -> str:
-    return figures.curves(pd.read_csv(workspace.reports("curves", f"{name}.csv")), metric)
-
-
-def _mos_run(workspace: Workspace, name: str) -> dict[str, Any]:
-    results = _results(workspace, name)
-    points = pd.read_parquet(workspace.data("points", f"{name}.parquet"))
-    paper = results["paper_recipe"]
-    return results | {
+def _localizer(results: Results, name: str, test: str) -> dict[str, Any]:
+    found, frames = results.localized[name, test], results.test_frames(name, test)
+    titles = {code: row["title"] for code, row in found["splits"]["test"].items()}
+    stored = results.sets.get(test)
+    return found | {
         "name": name,
-        "speed": json.loads(workspace.data("speed", f"{name}.json").read_bytes()),
-        "network": workspace.params["runs"][name].get("network", {}),
-        "departures": {k: (v, paper[k]) for k, v in results["recipe"].items() if v != paper[k]},
-        "scatter": figures.scatter(points, results["tests"]),
-        "pca": [(test, figures.pca(points, test)) for test in results["tests"] if test["pca"]],
-        "curves": _curves(workspace, name, results["recipe"]["select_by"]),
+        "set": test,
+        "titles": titles,
+        "settings": results.params["localizers"][name],
+        "det": [] if frames is None else localization.det_figures(frames, titles),
+        "examples": localization.examples(frames, stored) if frames is not None and stored else [],
     }
 
 
-def write_report(workspace: Workspace) -> None:
-    params = workspace.params
-    localizers = [
-        {
-            "name": name,
-            "settings": settings,
-            "sets": {other: _results(workspace, f"{name}.{other}") for other in params["sets"]},
-            "curves": _curves(workspace, name, "f1"),
-        }
-        for name, settings in params["localizers"].items()
-    ]
+def _curves(results: Results) -> dict[str, str]:
+    """A run has curves as soon as it is trained, before it has results."""
+    drawn = {}
+    for section, metric in (("localizers", "f1"), ("runs", "lcc")):
+        for name in results.params[section]:
+            if (table := results.curves(name)) is not None:
+                chosen = (
+                    results.runs[name]["recipe"]["select_by"] if name in results.runs else metric
+                )
+                drawn[name] = figures.curves(table, chosen)
+    return drawn
+
+
+def _tables_by_section(results: Results) -> dict[str, list[dict[str, Any]]]:
+    """A picture that two tables share is shown with the first."""
+    definitions, seen = read_definitions(), set[str]()
+    sections: dict[str, list[dict[str, Any]]] = {s: [] for s in (*_SECTIONS.values(), "ablations")}
+    for name in sorted(results.tables, key=lambda name: definitions[name].kind != "pca"):
+        table = results.tables[name]
+        fresh = {key: urls for key, urls in table["figures"].items() if not seen.issuperset(urls)}
+        seen.update(*fresh.values())
+        section = "ablations" if name in _ABLATIONS else _SECTIONS[definitions[name].kind]
+        sections[section].append(table | {"figures": fresh})
+    return sections
+
+
+def write_report(workspace: Workspace, path: Path) -> list[str]:
+    """Returns the stages whose results are absent."""
+    results, literature = Results(workspace), read_literature()
+    tables = _tables_by_section(results)
+    tabulated = {
+        (record.get("localizer"), record["set"])
+        for table in (*tables["data"], *tables["localizer"])
+        for record in table["records"]
+    }
     write_page(
         "report.html",
-        workspace.reports("report.html"),
-        profile=params["profile"],
-        sets=params["sets"],
-        localizers=localizers,
-        tables=[
-            json.loads(workspace.data("tables", name, "page.json").read_bytes())
-            for name in params["tables"]
+        path,
+        profile=workspace.params["profile"],
+        pending=results.pending,
+        papers=literature.papers,
+        scoreboard=list(Scoreboard(results, literature).lines()),
+        built=results.tables,
+        tables=tables,
+        tabulated=tabulated,
+        sets={
+            name: set_summary(stored) | {"classes": class_counts(stored)}
+            for name, stored in results.sets.items()
+        },
+        localized=results.localized,
+        localizers=[
+            _localizer(results, name, test)
+            for name, test in results.localized
+            if test == workspace.params["localizers"][name]["set"]
         ],
-        runs=[_mos_run(workspace, name) for name in params["runs"]],
+        runs=[_mos_run(results, name) for name in results.runs],
+        curves=_curves(results),
+        graph=graph.lay_out(graph.read_stages()),
     )
+    return results.pending

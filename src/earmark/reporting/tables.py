@@ -1,6 +1,7 @@
 """A finished table as Markdown, CSV, JSON and a page."""
 
 from dataclasses import asdict
+from typing import Any
 
 import pandas as pd
 
@@ -10,13 +11,20 @@ from earmark.analysis.records import write_results
 from earmark.core.files import write_json, write_text
 from earmark.core.spreadsheet import as_text
 from earmark.core.workspace import Workspace
+from earmark.reporting.latex import as_latex
 from earmark.reporting.pages import write_page
 from earmark.reporting.table_figures import draw
 
 
 def write_table(
-    workspace: Workspace, name: str, title: str, notes: list[str], findings: Findings
+    workspace: Workspace,
+    name: str,
+    title: str,
+    notes: list[str],
+    findings: Findings,
+    facts: dict[str, Any],
 ) -> None:
+    """`facts` are what the scoreboard needs to judge the figures."""
     folder, profile = workspace.reports("tables", name), workspace.params["profile"]
     table = {
         "name": name,
@@ -26,11 +34,14 @@ def write_table(
         "grids": [asdict(grid) for grid in findings.grids],
     }
     figures = {caption: draw(picture) for caption, picture in findings.pictures.items()}
-    write_json(workspace.data("tables", name, "page.json"), table | {"figures": figures})
+    write_json(workspace.data("tables", name, "page.json"), table | facts | {"figures": figures})
     write_results(folder / "table.json", table)
     parts = [f"# {plain(title)}", f"Profile: {profile}.", *map(plain, notes)]
     write_text(
         folder / "table.md", "\n\n".join([*parts, *map(Grid.markdown, findings.grids)]) + "\n"
+    )
+    write_text(
+        folder / "table.tex", as_latex(f"{title}. Profile: {profile}.", findings.grids, notes)
     )
     records = pd.DataFrame(findings.records).round(4)
     safe = records.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)

@@ -1,6 +1,7 @@
 """A run's metrics, and the PCA of its embeddings, from its stored predictions."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,10 +9,16 @@ import pandas as pd
 from earmark.analysis.estimates import estimate
 from earmark.analysis.latent import FEWEST_CLIPS, project
 from earmark.analysis.mos_results import mos_results
-from earmark.analysis.records import write_headline, write_results
+from earmark.analysis.records import content_hash, write_headline, write_results
 from earmark.analysis.stored import read_cells
 from earmark.core.files import atomic
 from earmark.core.workspace import Workspace
+from earmark.corpora.manifest import Corpus
+
+
+def _test_set(folder: Path, split: str) -> str:
+    clips = Corpus.load(folder).split(split).clips
+    return content_hash(clips[["audio_hash", "mos"]].itertuples(index=False))
 
 
 def run(workspace: Workspace, name: str) -> None:
@@ -23,6 +30,8 @@ def run(workspace: Workspace, name: str) -> None:
     for cell in read_cells(folder / "clips.parquet"):
         corpus, split = cell.test.split(".")
         test = {"corpus": corpus, "split": split, **corpora[cell.test]}
+        source = "held_out" if corpus in held_out and split == "test" else "corpora"
+        test["test_set"] = _test_set(workspace.data(source, corpus), split)
         test |= mos_results(cell.stacked("mos"), cell.clips)
         test["pca"], components = None, {"pc1": np.nan, "pc2": np.nan}
         if corpus in held_out and split == "test" and len(cell.clips) >= FEWEST_CLIPS:
@@ -34,7 +43,8 @@ def run(workspace: Workspace, name: str) -> None:
                 "explained_variance": projections[0].explained_variance,
             }
         headline = {measure: figure["value"] for measure, figure in test["utterance"].items()}
-        write_headline(workspace.reports("metrics", name, f"{cell.test}.json"), headline)
+        path = workspace.reports("metrics", name, f"{cell.test}.json")
+        write_headline(path, headline, test["test_set"])
         tests.append(test)
         predicted = cell.stacked("mos")[0]
         points.append(cell.clips.assign(corpus=corpus, predicted=predicted, **components))

@@ -1,8 +1,10 @@
 """One localizer on one set's validation and test splits, overall and for each class."""
 
+from hashlib import sha256
+
 import pandas as pd
 
-from earmark.analysis.records import write_headline, write_results
+from earmark.analysis.records import content_hash, write_headline, write_results
 from earmark.core.files import atomic
 from earmark.core.memory import keep_freed_memory
 from earmark.core.workspace import Workspace
@@ -11,6 +13,13 @@ from earmark.models.shared.checkpoints import CHECKPOINT, Checkpoint
 from earmark.synthesis.storage import StoredSet
 from earmark.training.frame_scores import frame_metrics, predict_frames
 from earmark.training.localizing import labelled_clips
+
+
+def _test_set(stored: StoredSet) -> str:
+    return content_hash(
+        (sha256(stored.flac(index)).hexdigest(), labels.tolist())
+        for index, labels in enumerate(stored.manifest["labels"])
+    )
 
 
 def run(workspace: Workspace, localizer: str, set_name: str) -> None:
@@ -31,7 +40,8 @@ def run(workspace: Workspace, localizer: str, set_name: str) -> None:
         }
         frame = splits[split]["all"]["frame"]
         headline = {"f1": frame["f1"], "eer": frame["eer"]}
-        write_headline(workspace.reports("metrics", f"{name}.{split}.json"), headline)
+        path = workspace.reports("metrics", f"{name}.{split}.json")
+        write_headline(path, headline, _test_set(stored))
     with atomic(workspace.data("predictions", f"{name}.parquet")) as partial:
         pd.concat(tables).to_parquet(partial, index=False)
     results = {

@@ -5,4 +5,4 @@ from earmark.reporting.report import write_report
 
 
 def run(workspace: Workspace) -> None:
-    write_report(workspace)
+    write_report(workspace, workspace.reports("report.html"))
