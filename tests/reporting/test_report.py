@@ -40,7 +40,7 @@ class RampSet:
     """A sample's value is its time in hundreds of seconds."""
 
     def __init__(self, frames, noise_restricted):
-        self.manifest = frames
+        self.manifest = frames.assign(full=False)
         roles = {"speech": False, "noise": noise_restricted}
         self.description = {"sources": {k: {"restricted": v} for k, v in roles.items()}}
 

@@ -30,7 +30,7 @@ def of_row(row: Row, trained: Corpus | None) -> dict[str, Any]:
     header = row.seeds[0].header
     training = header["training"]
     stated = {"title": training["data"], "labels": training.get("labels"), "split_origin": "paper"}
-    facts = {
+    facts: dict[str, Any] = {
         "trained_on": row.trained_on,
         "corpus": of_corpus(trained) if trained else stated,
         "run": row.seeds[0].path.parent.name,

@@ -75,7 +75,8 @@ def examples(rows: pd.DataFrame, stored: StoredSet) -> list[dict[str, Any]]:
     """
     restricted = any(source["restricted"] for source in stored.description["sources"].values())
     positions = pd.Series(range(len(stored)), stored.manifest["id"])
-    damaged = rows[rows["labels"].map(np.any) & rows["id"].isin(positions.index)]
+    partly = stored.manifest.loc[~stored.manifest["full"], "id"]
+    damaged = rows[rows["labels"].map(np.any) & rows["id"].isin(partly)]
     if damaged.empty:
         return []
     hits, counted = _counts(damaged).T

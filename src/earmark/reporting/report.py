@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from earmark.analysis.set_tables import class_counts
-from earmark.analysis.settings import read_definitions
+from earmark.analysis.settings import Definition, read_definitions
 from earmark.core.workspace import Workspace
 from earmark.reporting import figures, graph, localization
 from earmark.reporting.card import set_summary
@@ -71,9 +71,11 @@ def _curves(results: Results) -> dict[str, str]:
     return drawn
 
 
-def _tables_by_section(results: Results) -> dict[str, list[dict[str, Any]]]:
+def _tables_by_section(
+    results: Results, definitions: dict[str, Definition]
+) -> dict[str, list[dict[str, Any]]]:
     """A picture that two tables share is shown with the first."""
-    definitions, seen = read_definitions(), set[str]()
+    seen: set[str] = set()
     sections: dict[str, list[dict[str, Any]]] = {s: [] for s in (*_SECTIONS.values(), "ablations")}
     for name in sorted(results.tables, key=lambda name: definitions[name].kind != "pca"):
         table = results.tables[name]
@@ -87,7 +89,8 @@ def _tables_by_section(results: Results) -> dict[str, list[dict[str, Any]]]:
 def write_report(workspace: Workspace, path: Path) -> list[str]:
     """Returns the stages whose results are absent."""
     results, literature = Results(workspace), read_literature()
-    tables = _tables_by_section(results)
+    definitions = read_definitions()
+    tables = _tables_by_section(results, definitions)
     tabulated = {
         (record.get("localizer"), record["set"])
         for table in (*tables["data"], *tables["localizer"])
@@ -100,6 +103,7 @@ def write_report(workspace: Workspace, path: Path) -> list[str]:
         pending=results.pending,
         papers=literature.papers,
         scoreboard=list(Scoreboard(results, literature).lines()),
+        subjects={name: entry.title.partition(": ")[2] for name, entry in definitions.items()},
         built=results.tables,
         tables=tables,
         tabulated=tabulated,
