@@ -109,6 +109,16 @@ def test_a_set_is_held_against_the_papers_recipe():
     ]
 
 
+@pytest.mark.parametrize(("speech", "ours"), [("read", {"value": 0.9}), ("voices", None)])
+def test_a_localizer_on_generated_speech_stays_off_the_scoreboard(workspace, speech, ours):
+    workspace.params |= {"sets": {"s": {"speech": speech}}, "generated": {"voices": {}}}
+    workspace.params["tables"] = ["damos_7"]
+    record = {"class": "all", "set": "s", "localizer": "bam", "frame f1": 0.9}
+    write_json(workspace.data("tables", "damos_7", "page.json"), {"records": [record]})
+    match = line(workspace, "damos_7")["headline"]
+    assert match.ours == ours and match.standing.label != "comparable"
+
+
 def test_settings_are_read_from_the_checkpoint():
     def facts(network, training):
         header = {

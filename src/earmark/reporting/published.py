@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, product
+from itertools import product
 from pathlib import Path
 from typing import Any, Self
 
@@ -47,9 +47,10 @@ class Block(Schema):
     @model_validator(mode="after")
     def _check_lengths(self) -> Self:
         wanted = len(self.tests) * len(self.measures)
-        for row, values in chain(self.rows.items(), self.deviations.items()):
-            if len(values) != wanted:
-                raise ValueError(f"'{row}' has {len(values)} figures for {wanted} columns")
+        for part in (self.rows, self.deviations):
+            for row, values in part.items():
+                if len(values) != wanted:
+                    raise ValueError(f"'{row}' has {len(values)} figures for {wanted} columns")
         return self
 
     def claims(self) -> Iterator[Claim]:

@@ -44,6 +44,15 @@ def _mos_run(results: Results, name: str) -> dict[str, Any]:
     )
 
 
+def _by_test(results: Results) -> dict[tuple[str, ...], list[tuple[str, dict[str, Any]]]]:
+    grouped: dict[tuple[str, ...], list[tuple[str, dict[str, Any]]]] = {}
+    for name, run in results.runs.items():
+        for test in run["tests"]:
+            place = test["corpus"], test["split"], test.get("test_set")
+            grouped.setdefault(place, []).append((name, test))
+    return grouped
+
+
 def _localizer(results: Results, name: str, test: str) -> dict[str, Any]:
     found, frames = results.localized[name, test], results.test_frames(name, test)
     titles = {code: row["title"] for code, row in found["splits"]["test"].items()}
@@ -118,6 +127,7 @@ def write_report(workspace: Workspace, path: Path) -> list[str]:
             if test == workspace.params["localizers"][name]["set"]
         ],
         runs=[_mos_run(results, name) for name in results.runs],
+        by_test=_by_test(results),
         curves=_curves(results),
         graph=graph.lay_out(graph.read_stages()),
     )
