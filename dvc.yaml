@@ -39,6 +39,8 @@ stages:
       - data/${profile}/held_out/none
       - data/${profile}/localizers/none
       - data/${profile}/points/none
+      - data/${profile}/predictions/none
+      - data/${profile}/sets/none
       - data/${profile}/speed/none
       - data/${profile}/tables/none
       - data/${profile}/models/dnsmos-p835
@@ -348,6 +350,8 @@ stages:
         - data/${profile}/sets/${key}
         - src/earmark/reporting/templates/base.html
         - src/earmark/reporting/templates/card.html
+        - src/earmark/reporting/templates/set_classes.html
+        - src/earmark/reporting/templates/set_overview.html
         - src/earmark/analysis/cells.py
         - src/earmark/analysis/estimates.py
         - src/earmark/analysis/grids.py
@@ -713,6 +717,8 @@ stages:
       deps:
         - data/${profile}/libraries.json
         - data/${profile}/predictions/${key}
+        - data/${profile}/corpora/${item.corpus}
+        - data/${profile}/held_out
         - src/earmark/analysis/cells.py
         - src/earmark/analysis/estimates.py
         - src/earmark/analysis/grids.py
@@ -725,6 +731,7 @@ stages:
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/workspace.py
+        - src/earmark/corpora/manifest.py
         - src/earmark/metrics/agreement.py
         - src/earmark/metrics/bootstrap.py
         - src/earmark/stages/__main__.py
@@ -789,7 +796,7 @@ stages:
     do:
       cmd: python -m earmark.stages table ${item}
       meta: {threads: 8}
-      params: ["table_contents.${item}", pipeline/tables.yaml: ["${item}"]]
+      params: ["table_contents.${item}", pipeline/tables.yaml: ["${item}"], pipeline/published.yaml: [quoted]]
       deps:
         - data/${profile}/libraries.json
         - data/${profile}/links/${item}
@@ -797,6 +804,7 @@ stages:
         - src/earmark/reporting/templates/base.html
         - src/earmark/reporting/templates/table.html
         - src/earmark/reporting/templates/table_body.html
+        - src/earmark/reporting/templates/table_notes.html
         - src/earmark/analysis/cells.py
         - src/earmark/analysis/comparisons.py
         - src/earmark/analysis/estimates.py
@@ -855,8 +863,11 @@ stages:
         - src/earmark/models/shared/recipe.py
         - src/earmark/models/shared/recurrent.py
         - src/earmark/models/shared/spectral.py
+        - src/earmark/reporting/circumstances.py
         - src/earmark/reporting/figures.py
+        - src/earmark/reporting/latex.py
         - src/earmark/reporting/pages.py
+        - src/earmark/reporting/published.py
         - src/earmark/reporting/table_figures.py
         - src/earmark/reporting/tables.py
         - src/earmark/stages/__main__.py
@@ -873,28 +884,61 @@ stages:
 
   report:
     cmd: python -m earmark.stages report
-    params: [sets, localizers, runs, tables]
     deps:
+      - params.yaml
+      - pipeline/published.yaml
+      - pipeline/tables.yaml
+      - data/${profile}/sets
+      - data/${profile}/predictions
+      - src/earmark/synthesis/default_priors.yaml
       - data/${profile}/points
       - data/${profile}/speed
       - data/${profile}/tables
       - reports/${profile}/results
       - reports/${profile}/curves
       - src/earmark/reporting/templates/base.html
+      - src/earmark/reporting/templates/report.css
       - src/earmark/reporting/templates/report.html
+      - src/earmark/reporting/templates/scoreboard.html
+      - src/earmark/reporting/templates/set_classes.html
+      - src/earmark/reporting/templates/set_overview.html
+      - src/earmark/reporting/templates/table_notes.html
       - src/earmark/reporting/templates/table_body.html
+      - src/earmark/analysis/cells.py
+      - src/earmark/analysis/estimates.py
+      - src/earmark/analysis/grids.py
+      - src/earmark/analysis/set_tables.py
+      - src/earmark/analysis/settings.py
+      - src/earmark/audio/editing.py
+      - src/earmark/audio/frames.py
+      - src/earmark/audio/loading.py
       - src/earmark/audio/spectra.py
       - src/earmark/audio/units.py
+      - src/earmark/audio/vad.py
       - src/earmark/core/errors.py
       - src/earmark/core/files.py
       - src/earmark/core/registry.py
       - src/earmark/core/schema.py
       - src/earmark/core/workspace.py
+      - src/earmark/corpora/manifest.py
+      - src/earmark/distortions
+      - src/earmark/metrics/agreement.py
+      - src/earmark/metrics/bootstrap.py
+      - src/earmark/reporting/card.py
       - src/earmark/reporting/figures.py
+      - src/earmark/reporting/graph.py
+      - src/earmark/reporting/localization.py
       - src/earmark/reporting/pages.py
+      - src/earmark/reporting/published.py
       - src/earmark/reporting/report.py
+      - src/earmark/reporting/results.py
+      - src/earmark/reporting/scoreboard.py
+      - src/earmark/reporting/standing.py
       - src/earmark/stages/__main__.py
       - src/earmark/stages/report.py
+      - src/earmark/synthesis/priors.py
+      - src/earmark/synthesis/rules.py
+      - src/earmark/synthesis/storage.py
     outs: ["reports/${profile}/report.html"]
 
   # It copies from dvc.lock, on which no stage can depend, so it depends on what the lock hashes.

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -75,7 +76,7 @@ class Predictor:
         """Seconds of audio scored in a second, on a few decoded clips and with nothing cached."""
         keep_freed_memory(huge_blocks=True)
         engine, window = Engine(self.checkpoint.model), self.checkpoint.recipe.window
-        warm_up, *clips = (Clip(load_audio(path)) for path in np.resize(corpus.paths(), 7))
+        warm_up, *clips = (Clip(load_audio(path)) for path in islice(cycle(corpus.paths()), 7))
         engine.predict(warm_up, window)
         started = time.perf_counter()
         for clip in clips:

@@ -70,7 +70,7 @@ def _window(window: dict[str, Any]) -> str:
 
 def row_note(row: Row) -> str:
     header = row.seeds[0].header
-    training, recipe = header["training"], header.get("recipe")
+    training, recipe = header["training"], header.get("recipe", {})
     if "epoch" not in training:
         window = _window(recipe["window"]) if recipe else "the windows of its own script"
         return f"{row.label}: published weights, trained on {training['data']}. Tested on {window}."

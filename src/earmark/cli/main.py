@@ -10,6 +10,7 @@ from earmark.cli.evaluate import evaluate
 from earmark.cli.lineage import lineage
 from earmark.cli.locate import locate
 from earmark.cli.profile import profile
+from earmark.cli.report import report
 from earmark.cli.score import score
 from earmark.cli.sets import export, rebuild, synth
 from earmark.core.errors import exit_on_error
@@ -25,7 +26,7 @@ app = typer.Typer(
 
 for command in (
     score, locate, dnsmos, evaluate, synth, export, rebuild, profile, corpora, compare, lineage,
-    audit,
+    audit, report,
 ):  # fmt: skip
     app.command()(command)
 

@@ -44,6 +44,9 @@ LIBRARIES = (
     "pyloudnorm", "pyroomacoustics", "python-stretch", "scikit-learn", "scipy", "soundfile", "soxr",
     "torch", "transformers", "visqol-python",
 )  # fmt: skip
+_MAY_BE_EMPTY = (
+    "code", "corpora", "held_out", "localizers", "points", "predictions", "sets", "speed", "tables",
+)  # fmt: skip
 
 
 class Params(Schema):
@@ -172,15 +175,17 @@ def _check_tables(params: Params) -> None:
         _require("tables (each needs an entry in table_contents)", name, params.table_contents)
     split = [name for name, one in params.declared.items() if one.describe().split_origin != "none"]
     models = [*params.runs, *params.published, MICROSOFT]
+    testable = list(dict.fromkeys([*params.rated, *split, *params.augmented]))
+    by_kind: dict[str, tuple[list[str], list[str]]] = {
+        "set": ([*params.sets], []),
+        "localization": ([*params.localizers], [*params.sets]),
+        "scores": (models, params.rated),
+    }
     for name, contents in params.table_contents.items():
         key = f"table_contents.{name}"
         _require("table_contents", name, definitions)
         kind = definitions[name].kind
-        rows, tests = {
-            "set": (params.sets, []),
-            "localization": (params.localizers, params.sets),
-            "scores": (models, params.rated),
-        }.get(kind, (models, dict.fromkeys([*params.rated, *split, *params.augmented])))
+        rows, tests = by_kind.get(kind, (models, testable))
         for row in contents.rows:
             _require(f"{key}.rows", row, rows)
         if kind != "set" and not contents.tests:
@@ -199,7 +204,8 @@ def _check_tables(params: Params) -> None:
 
 
 def _check_row(params: Params, definition: Definition, row: str, key: str) -> None:
-    scales, settings = ("sig", "bak", "mos") if row == MICROSOFT else ("mos",), {}
+    scales: tuple[str, ...] = ("sig", "bak", "mos") if row == MICROSOFT else ("mos",)
+    settings = {}
     if row in params.runs:
         resolved = params.runs[row].resolve("mos", key)
         scales, settings = resolved.model.scales, dict(resolved.config)
@@ -238,7 +244,7 @@ def run(workspace: Workspace) -> None:
         if need.advice:
             note(f"warning: the corpus {need.name} is not ready. {need.advice}")
     write_json(workspace.data("libraries.json"), {name: version(name) for name in LIBRARIES})
-    for folder in ("corpora", "held_out", "localizers", "code", "points", "speed", "tables"):
+    for folder in _MAY_BE_EMPTY:
         write_text(workspace.data(folder, NONE), "DVC cannot depend on nothing.\n")
     write_text(workspace.data("models", MICROSOFT), version("speechmos"))
     # A built-in model and a user's lie in different folders, so a run depends on this hash.
