@@ -33,6 +33,7 @@ stages:
       - pipeline/tables.yaml
       - src/earmark/models/mos
       - src/earmark/stages/check.py
+      - src/earmark/stages/params.py
     outs:
       - data/${profile}/libraries.json
       - data/${profile}/corpora/none

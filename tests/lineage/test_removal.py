@@ -11,7 +11,7 @@ from earmark.core.schema import merge, read_yaml
 from earmark.core.workspace import Workspace
 from earmark.corpora.manifest import Corpus
 from earmark.stages import augment
-from earmark.stages.check import check
+from earmark.stages.params import check
 from earmark.synthesis.settings import declared_set
 from tests.graph import edit
 

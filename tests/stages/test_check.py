@@ -5,7 +5,7 @@ import pytest
 
 from earmark.core.errors import EarmarkError
 from earmark.core.schema import merge, read_yaml
-from earmark.stages.check import check
+from earmark.stages.params import check
 from earmark.synthesis.priors import DEFAULTS
 
 ROOT = Path(__file__).parents[2]
