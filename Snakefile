@@ -6,6 +6,7 @@ through stamp files that are new on every run.
 
 import re
 import shlex
+import subprocess
 import sys
 import uuid
 from pathlib import Path
@@ -14,7 +15,13 @@ import networkx
 from dvc.repo import Repo
 
 STAMPS = Path(".snakemake/stamps", uuid.uuid4().hex)
+DVC = [sys.executable, "-m", "dvc", "--wait-for-lock"]
 
+with Repo() as repo:
+    # Every stage follows this one, so until it has run, all of them might be stale.
+    if not workflow.output_settings.dryrun and repo.status(["check"]):
+        if subprocess.run([*DVC, "repro", "--single-item", "check"]).returncode:
+            sys.exit(1)
 with Repo() as repo:
     graph = repo.index.graph  # An edge leads from a stage to one that it needs.
     changed = set(repo.status())
@@ -51,7 +58,7 @@ for stage in graph:
                 touch(stamps([stage])[0]),
             threads: (stage.meta or {}).get("threads", 1)
             params:
-                dvc=shlex.join([sys.executable, "-m", "dvc", "--wait-for-lock"]),
+                dvc=shlex.join(DVC),
                 stage=stage.addressing,
             shell:
                 "{params.dvc} repro --single-item {params.stage:q}"

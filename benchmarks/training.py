@@ -28,6 +28,7 @@ from earmark.training.loop import Trainer
 from earmark.training.rating import rating_task
 from earmark.training.runs import RunSettings
 
+CNNS = ["dnsmos_pro", "dnsmos_c"]
 WHISPER = {"name": "openai/whisper-tiny", "revision": "169d4a4341b33bc18d8881c4b69c2e104e1cc0af"}
 FROZEN = {"encoder": WHISPER | {"frozen": True}}
 
@@ -97,11 +98,12 @@ def main() -> None:
     parser.add_argument("corpus")
     parser.add_argument("localizer")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--models", nargs="+", choices=CNNS, default=CNNS)
     arguments, workspace = parser.parse_args(), Workspace()
     corpus = Corpus.load(workspace.data("corpora", arguments.corpus))
     print("| Run | Plain, clips/s | earmark, clips/s | Ratio | Validation LCC: plain, earmark |")
     print("|---|--:|--:|--:|---|")
-    for model in ("dnsmos_pro", "dnsmos_c"):
+    for model in arguments.models:
         if "speed" in arguments.parts:
             settings = {"model": model, "training": {"epochs": 3, "validate_every": 3}}
             trial = Trial(some_clips(corpus, 64, 8), settings)

@@ -53,6 +53,7 @@ def built(tmp_path_factory):
         (folder / name).mkdir()
     for name in ("dvc.yaml", "requirements.lock", ".gitignore", ".dvcignore", ".dvc/config"):
         shutil.copy(ROOT / name, folder / name)
+    shutil.copy(ROOT / "pipeline/tables.yaml", folder / "pipeline")
     with (folder / ".dvc/config").open("a") as config:
         config.write("['remote \"store\"']\n    url = ../../store\n")
     (folder / "params.yaml").write_text(json.dumps(PARAMS))
