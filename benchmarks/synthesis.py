@@ -47,7 +47,9 @@ def synth(
         with contextlib.suppress(psutil.NoSuchProcess):
             for process in (parent, *parent.children(recursive=True)):
                 peaks[process.pid] = max(peaks.get(process.pid, 0), process.memory_info().rss)
-        time.sleep(0.25)
+        # Seldom, since with every core busy each look is taken from the run being timed.
+        with contextlib.suppress(psutil.TimeoutExpired):
+            parent.wait(4)
     seconds = time.perf_counter() - started
     if parent.poll() is None:
         parent.terminate()
