@@ -89,5 +89,5 @@ def test_other_files_are_refused(tmp_path):
     save_file({"_encoder.encoder.0.0.bias": torch.zeros(32)}, tmp_path / "part.safetensors")
     save_file(weights, tmp_path / "header.safetensors", {"earmark": "[]"})
     for path in tmp_path.iterdir():
-        with pytest.raises(EarmarkError, match="(neither|not) an earmark checkpoint"):
+        with pytest.raises(EarmarkError, match=r"(neither|not) an earmark checkpoint"):
             load_checkpoint(path)
