@@ -62,3 +62,13 @@ def write_sources(folder):
 
 def level_db(samples):
     return 10 * np.log10(np.mean(np.square(samples, dtype=float)) + 1e-20)
+
+
+def reference_signal():
+    """10 s of a modulated tone in congruential noise, for which published outputs are recorded."""
+    state, dither = 1, []
+    for _ in range(160_000):
+        state = (1664525 * state + 1013904223) % 2**32
+        dither.append(0.02 * (state / 2**32 - 0.5))
+    turns = 2 * np.pi * np.arange(160_000) / 16000
+    return (0.1 * np.sin(440 * turns) * (0.5 + 0.5 * np.sin(3 * turns)) + dither).astype("f")

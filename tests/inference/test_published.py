@@ -13,7 +13,7 @@ from earmark.models.shared.base import Batch
 from earmark.models.shared.recipe import Recipe
 from tests import checkpoints
 from tests.encoders import save_wavlm, save_whisper
-from tests.signals import babble
+from tests.signals import babble, reference_signal
 
 
 def whole(path):
@@ -26,13 +26,7 @@ def direct(model, audio):
 
 
 def test_published_weights_give_the_published_output(real_data):
-    state, dither = 1, []
-    for _ in range(160_000):
-        state = (1664525 * state + 1013904223) % 2**32
-        dither.append(0.02 * (state / 2**32 - 0.5))
-    turns = 2 * np.pi * np.arange(160_000) / 16000
-    signal = 0.1 * np.sin(440 * turns) * (0.5 + 0.5 * np.sin(3 * turns)) + dither
-    found = whole(real_data / "dnsmos-pro" / "BVCC.safetensors")(signal.astype("f"))
+    found = whole(real_data / "dnsmos-pro" / "BVCC.safetensors")(reference_signal())
     assert (found["mos"], found["mos_std"] ** 2) == pytest.approx((2.2420, 0.3724), abs=2e-4)
 
 

@@ -21,7 +21,7 @@ from earmark.models.shared.dropout import ShiftedDropout
 from earmark.models.shared.encoders import EncoderConfig, build_encoder
 from earmark.models.shared.recipe import Recipe, Window
 from tests.encoders import save_wavlm, save_whisper
-from tests.signals import babble
+from tests.signals import babble, reference_signal
 
 
 def size(module):
@@ -56,12 +56,6 @@ def test_parameter_counts_are_the_published_ones():
 def test_dnsmos_pro_with_the_published_weights_gives_the_published_outputs(
     real_data, name, mean, variance
 ):
-    state, dither = 1, []
-    for _ in range(160_000):
-        state = (1664525 * state + 1013904223) % 2**32
-        dither.append(0.02 * (state / 2**32 - 0.5))
-    turns = 2 * np.pi * np.arange(160_000) / 16000
-    signal = 0.1 * np.sin(440 * turns) * (0.5 + 0.5 * np.sin(3 * turns)) + dither
     weights = load_file(real_data / "dnsmos-pro" / f"{name}.safetensors")
     model = DnsmosPro(DnsmosPro.Config()).eval()
     model.load_state_dict(
@@ -70,7 +64,7 @@ def test_dnsmos_pro_with_the_published_weights_gives_the_published_outputs(
             for k, v in weights.items()
         }
     )
-    outputs = model(batch_of(signal.astype("f")))
+    outputs = model(batch_of(reference_signal()))
     assert (outputs["mos"].item(), outputs["mos_std"].item() ** 2) == pytest.approx(
         (mean, variance), abs=2e-4
     )

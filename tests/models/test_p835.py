@@ -8,18 +8,12 @@ from earmark.models.p835.fast_layers import StemAndWinogradConv, WinogradConv
 from earmark.models.p835.networks import P808, P835, ConvRelu
 from earmark.models.p835.weights import load_p808, load_p835, p835_file
 from earmark.models.p835.windows import HOP, WINDOW
+from tests.signals import reference_signal
 
 
 @pytest.fixture(scope="module")
 def signal():
-    """A modulated tone in congruential noise, for which ONNX Runtime's outputs were recorded."""
-    state, noise = 1, []
-    for _ in range(WINDOW):
-        state = (1664525 * state + 1013904223) % 2**32
-        noise.append(state / 2**32 - 0.5)
-    t = np.arange(WINDOW) / 16000
-    tone = 0.1 * np.sin(2 * np.pi * 440 * t) * (0.5 + 0.5 * np.sin(2 * np.pi * 3 * t))
-    return torch.tensor(tone + 0.02 * np.array(noise), dtype=torch.float32)[None]
+    return torch.from_numpy(reference_signal()[:WINDOW])[None]
 
 
 @pytest.mark.parametrize(
