@@ -2,13 +2,16 @@ PYTHON ?= python3
 UV_VERSION := 0.14.0
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: repro test lint lock
+.PHONY: repro test test-slow lint lock
 
 repro: .venv/installed
 	.venv/bin/dvc repro
 
 test: .venv/installed
 	.venv/bin/pytest --numprocesses=2 --dist=loadgroup
+
+test-slow: .venv/installed
+	.venv/bin/pytest -m slow
 
 lint: .venv/installed
 	.venv/bin/ruff check .
