@@ -360,3 +360,24 @@ def test_the_pytorch_dataset_batches_in_a_data_loader(stored):
 def test_a_set_from_a_later_release_is_refused(stored, earmark, tmp_path):
     (tmp_path / "set.json").write_text(json.dumps(stored.description | {"format_version": 99}))
     assert "format version 99" in earmark("export", tmp_path, "--out", tmp_path / "out")[1]
+
+
+def test_an_exclusion_list_drops_what_it_names_and_moves_nobody(make, tmp_path):
+    def splits():
+        rows = StoredSet(tmp_path / "out").manifest
+        shutil.rmtree(tmp_path / "out")
+        return dict(zip(rows["source"], rows["split"], strict=True))
+
+    priors, listed = "only: [B1]\ncrop_seconds: 3", tmp_path / "exclude.txt"
+    assert make(priors, count=60)[0] == 0
+    before = splits()
+    speakers = sorted({path.split("/")[0] for path, split in before.items() if split == "train"})
+    names = [*speakers[:3], max(path for path in before if before[path] == "train")]
+    listed.write_text("\r\n".join(["", *names]), encoding="utf-8-sig")
+    assert make(priors, "--exclude", listed, count=60)[0] == 0
+    after = splits()
+    assert not [path for path in after if path in names or path.split("/")[0] in names]
+    assert all(before.get(path, split) == split for path, split in after.items())
+    listed.write_text("s99")
+    status, printed = make(priors, "--exclude", listed)
+    assert status == 1 and "no speaker or file is named 's99'" in printed

@@ -43,6 +43,10 @@ def synth(
         str,
         Option(help="auto, folder, top_folder, file, or a regular expression with one (group)."),
     ] = "auto",
+    exclude: Annotated[
+        Path | None,
+        Option(help="Speakers and files to leave out, one a line.", exists=True, dir_okay=False),
+    ] = None,
     speech_licence: Annotated[str, Option(help="For the data card.")] = "not stated",
     noise_licence: Annotated[str, Option(help="For the data card.")] = "not stated",
     rir_licence: Annotated[str, Option(help="For the data card.")] = "not stated",
@@ -54,6 +58,7 @@ def synth(
     from earmark.corpora.readers import folder
     from earmark.reporting.card import CARD, write_card
     from earmark.synthesis.building import SetBuilder
+    from earmark.synthesis.exclusions import named, read_exclusions
     from earmark.synthesis.feasibility import require_noise
     from earmark.synthesis.priors import Priors
     from earmark.synthesis.sources import gather
@@ -67,11 +72,15 @@ def synth(
     checked = Priors.from_file(priors)
     require_noise(checked, noise is not None)
     splitting = Splitting()
+    corpora = {"speech": read(speech, speech_licence, speaker)}
+    for role, path, licence in (("noise", noise, noise_licence), ("rooms", rir, rir_licence)):
+        if path:
+            corpora[role] = read(path, licence)
+    excluded = read_exclusions(exclude, corpora) if exclude else {}
+    for role, names in excluded.items():
+        note(f"Files of {role} that are excluded: {named(corpora[role].clips, names).sum():,}")
     sources = gather(
-        read(speech, speech_licence, speaker),
-        read(noise, noise_licence) if noise else None,
-        read(rir, rir_licence) if rir else None,
-        splitting,
+        corpora["speech"], corpora.get("noise"), corpora.get("rooms"), splitting, excluded
     )
     builder = SetBuilder(checked, sources, splitting, count, seed, jobs)
     builder.plan(out)

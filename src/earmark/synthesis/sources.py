@@ -72,7 +72,8 @@ def _split(
     clips = clips[clips["path"].isin(without(corpus, excluded).clips["path"])]
     if emptied := set(SPLITS) - set(clips["split"]):
         raise EarmarkError(
-            f"splitting.exclude: nothing is left in the {min(emptied)} split of {corpus.info.title}"
+            f"the exclusion list: nothing is left in the {min(emptied)} split of "
+            f"{corpus.info.title}"
         )
     return clips, corpus.info.model_dump(exclude={"folder", "labels"}) | {
         "split_by": unit if by_group else "file",
