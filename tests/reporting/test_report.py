@@ -1,6 +1,8 @@
 import base64
 import io
 import re
+import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -116,6 +118,31 @@ def test_a_label_stays_text_in_latex():
     assert r"\caption{50\%}" in text and r"a\&b \\" in text and r"1 $\pm$ 2 \\" in text
     assert r"{[}\textbackslash{}input\{x\}\_\${]} \\" in text
     assert r"\# \textasciitilde{}" in text
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex, with booktabs")
+def test_latex_compiles_with_any_name_and_fits_its_pages(tmp_path):
+    names = [
+        r"\input{absent}",
+        r"\end{tabular}",
+        "^^5cx",
+        "[1em]",
+        "*",
+        "模型 🎧 τ",
+        "a\x00\u200bb",
+    ]
+    names += ["".join(map(chr, range(start, start + 16))) for start in range(0, 0x250, 16)]
+    names += ["“a” — ≤ ≥ … \u2013 \u2018 \u2019 e\u0301"]
+    grid = Grid(" ".join(names[:7]), names[:2], [[name, name] for name in names * 3])
+    (tmp_path / "table.tex").write_text(as_latex(names[0], [grid], names[:7]), encoding="utf-8")
+    (tmp_path / "paper.tex").write_text(
+        r"\documentclass{article}\usepackage{booktabs,graphicx}"
+        r"\begin{document}\input{table}\end{document}"
+    )
+    command = ["pdflatex", "-halt-on-error", "-interaction=batchmode", "paper"]
+    status = subprocess.run(command, cwd=tmp_path, capture_output=True).returncode
+    log = (tmp_path / "paper.log").read_text(errors="replace")
+    assert status == 0 and not re.search("too large|Overfull|Missing character", log), log
 
 
 def test_the_graph_has_a_box_for_each_kind_and_no_implied_arrow():
