@@ -1,5 +1,7 @@
 import hashlib
 import json
+import os
+import platform
 import shutil
 from importlib.metadata import version
 from pathlib import Path
@@ -43,6 +45,10 @@ def test_a_metric_is_traced_alike_before_and_after_the_profile_is_switched(built
         == hashlib.md5(Path(source).read_bytes()).hexdigest()
     )
     assert training["origins"][0]["training_data"] == "untraced"
+    (machine,) = training["hardware"]
+    assert machine["cores"] == os.cpu_count() and platform.node() not in machine.values()
+    (teacher,) = found["stages"]["proxy@proxy"]["origins"]
+    assert teacher["revision"] == f"visqol-python {version('visqol-python')}"
     assert found["libraries"]["torch"] == version("torch")
     assert found["recorded_on"]["codecs"]["libsndfile"] == soundfile.__libsndfile_version__
     assert found["terms"]["none stated"] == ["encoder (not stated)"]
@@ -53,6 +59,18 @@ def test_a_metric_is_traced_alike_before_and_after_the_profile_is_switched(built
     Path("dvc.lock").unlink()
     assert traced(METRIC) == found | {"read_from": "reports/toy/lineage.json"}
     assert "train_localizer@base" in traced("reports/toy/tables/damos_8", form="tree")
+
+
+def test_hardware_is_the_trainers_and_not_the_readers(traced, monkeypatch):
+    cores = os.cpu_count()
+    monkeypatch.setattr(os, "cpu_count", lambda: cores + 1)
+    assert traced("base")["stages"]["train_localizer@base"]["hardware"][0]["cores"] == cores
+
+
+def test_a_model_is_found_by_its_hash_and_by_a_copy(traced):
+    copy = Path(shutil.copy("data/toy/models/guided/model.safetensors", "../copy.safetensors"))
+    for target in (copy.resolve(), hashlib.sha256(copy.read_bytes()).hexdigest()[:12]):
+        assert traced(target)["made_by"] == ["train@guided"]
 
 
 def test_an_utterances_trace_is_enough_to_find_its_speech_and_noise(traced, earmark):
@@ -117,6 +135,8 @@ def test_mlcroissant_validates_a_set_and_reads_its_rows(traced):
     ("licence", "terms"),
     [
         ("CC0", []),
+        ("cc0-1.0", []),
+        ("cc-by-nc-4.0", ["non-commercial", "attribution"]),
         ("CC BY-NC-SA 4.0", ["non-commercial", "share-alike", "attribution"]),
         ("labels MIT; audio none stated", ["attribution", "none stated"]),
         ("audio not for redistribution or commercial use", ["non-commercial", "no redistribution"]),

@@ -2,7 +2,7 @@
 
 import json
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
@@ -20,7 +20,10 @@ class Form(StrEnum):
 def lineage(
     target: Annotated[
         str,
-        Argument(help="A path under data/ or reports/, a stage, a model, a set, or SET:UTTERANCE."),
+        Argument(
+            help="A path under data/ or reports/, a stage, a set, SET:UTTERANCE, or a model by its "
+            "name, its weights or their hash."
+        ),
     ],
     form: Annotated[Form, Option("--format", help="Croissant is for a set.")] = Form.tree,
     as_json: Annotated[bool, Option("--json", help="Short for --format json.")] = False,
@@ -40,29 +43,44 @@ def lineage(
         _forward(target, corpus, cached, form)
     elif corpus:
         raise BadParameter("--corpus needs --forward or --cached")
+    elif form == Form.croissant:
+        _croissant(target)
     else:
         _backward(target, form)
+
+
+def _trace(target: str) -> dict[str, Any]:
+    from earmark.lineage.frozen import find
+
+    if shipped := find(target):
+        return shipped
+    from earmark.lineage.backward import trace
+
+    return trace(Workspace(), target)
+
+
+def _croissant(target: str) -> None:
+    from earmark.lineage.backward import set_folder
+    from earmark.lineage.croissant import as_croissant
+
+    if (folder := set_folder(Workspace(), target)) is None:
+        raise EarmarkError(f"Croissant describes a set, and '{target}' is not one")
+    print(json.dumps(as_croissant(folder), indent=2))
 
 
 def _backward(target: str, form: Form) -> None:
     import rich
 
-    from earmark.lineage.backward import set_folder, trace
-    from earmark.lineage.croissant import as_croissant
-    from earmark.lineage.provenance import as_prov
     from earmark.lineage.trees import backward_tree
 
-    if form == Form.croissant:
-        if (folder := set_folder(Workspace(), target)) is None:
-            raise EarmarkError(f"Croissant describes a set, and '{target}' is not one")
-        print(json.dumps(as_croissant(folder), indent=2))
-        return
-    found = trace(Workspace(), target)
+    found = _trace(target)
     if form == Form.tree:
         rich.print(backward_tree(found))
     elif form == Form.json:
         print(json.dumps(found, indent=2))
     elif "stages" in found:
+        from earmark.lineage.provenance import as_prov
+
         print(as_prov(found))
     else:
         raise EarmarkError(f"PROV describes a run of the pipeline, and none made '{target}'")

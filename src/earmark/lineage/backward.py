@@ -5,16 +5,21 @@ from pathlib import Path
 from typing import Any
 
 from earmark.core.errors import EarmarkError
+from earmark.core.files import file_sha256
 from earmark.core.workspace import PARAMS, Workspace
+from earmark.lineage.origins import checkpoints
+from earmark.lineage.outside import MICROSOFT
 from earmark.lineage.record import Record, record_path
-from earmark.lineage.recording import current_record
-from earmark.lineage.runs import overlap
+from earmark.lineage.recording import current_record, portable
+from earmark.lineage.runs import Run, overlap
 from earmark.lineage.terms import inherited
 from earmark.lineage.utterances import describe_utterance
+from earmark.lineage.weights import sought_hash
 from earmark.synthesis.storage import DESCRIPTION, read_description
 
 _NAMED = ("train", "train_localizer", "adopt", "render", "table", "corpus", "own_corpus",
           "generate", "proxy", "augment")  # fmt: skip
+_MICROSOFT_NAMES = ("dnsmos-p835", "dnsmos-p835-personalized")
 
 
 def _makers(record: Record, target: str, path: str) -> list[str]:
@@ -25,6 +30,18 @@ def _makers(record: Record, target: str, path: str) -> list[str]:
     return [name for name, stage in stages if any(overlap(path, out) for out in stage["outputs"])]
 
 
+def _trainers(record: Record, target: str) -> list[str]:
+    """The stages whose checkpoint has this hash, or is this file."""
+    if not (sought := sought_hash(target)):
+        return []
+    return [
+        name
+        for name, stage in record.stages.items()
+        for file in checkpoints(Run(stage["command"], {}, {}, stage["outputs"]))
+        if file.exists() and file_sha256(file).startswith(sought)
+    ]
+
+
 def _find(workspace: Workspace, target: str) -> tuple[Record, list[str], str] | None:
     """dvc.lock speaks for the current profile, and its kept record for any other."""
     path = Path(os.path.relpath(target))
@@ -33,7 +50,7 @@ def _find(workspace: Workspace, target: str) -> tuple[Record, list[str], str] | 
         profile = path.parts[1]
     if profile == current:
         record = current_record(workspace)
-        if names := _makers(record, target, path.as_posix()):
+        if names := _makers(record, target, path.as_posix()) or _trainers(record, target):
             return record, names, "dvc.lock"
     if (kept := Record.load(profile)) and (names := _makers(kept, target, path.as_posix())):
         return kept, names, record_path(profile).as_posix()
@@ -47,6 +64,9 @@ def set_folder(workspace: Workspace, name: str) -> Path | None:
 
 
 def trace(workspace: Workspace, target: str) -> dict[str, Any]:
+    if target in _MICROSOFT_NAMES:
+        origins = [MICROSOFT.origin("weights", {})]
+        return {"target": target, "terms": inherited(origins), "origins": origins}
     name, _, utterance_id = target.rpartition(":")
     utterance, folder = {}, set_folder(workspace, name or target)
     if name and folder:
@@ -55,30 +75,49 @@ def trace(workspace: Workspace, target: str) -> dict[str, Any]:
     if found is None and folder:
         # `earmark synth` made it, so its description is all that there is.
         sources = read_description(folder)["sources"].values()
-        origins = [{"name": source["title"], "licence": source["licence"]} for source in sources]
-        return {"target": folder.resolve().name, **utterance, "terms": inherited(origins)}
+        origins = [
+            {"kind": "corpus", "name": s["title"], "licence": s["licence"], "hash": s["content"]}
+            for s in sources
+        ]
+        traced = {"terms": inherited(origins), "origins": origins}
+        return {"target": folder.resolve().name, **utterance, **traced}
     if found is None:
         raise EarmarkError(
             f"no recorded stage made '{target}'. At the top of a workspace, give a path under "
-            "data/ or reports/, the name of a stage, model, set or table, or SET:UTTERANCE"
+            "data/ or reports/, the name of a stage, model, set or table, the hash of a "
+            "model's weights, or SET:UTTERANCE"
         )
     record, names, read_from = found
-    stages = {name: record.stages[name] for name in record.upstream(names)}
+    traced = trace_stages(record, names)
     return {
-        "target": Path(os.path.relpath(target)).as_posix(),
-        "profile": record.profile,
+        "target": portable(Path(os.path.relpath(target)).as_posix()),
         "read_from": read_from,
         **utterance,
+        **traced,
+        "recorded_on": _software(record, traced["stages"]),
+    }
+
+
+def trace_stages(record: Record, names: list[str]) -> dict[str, Any]:
+    stages = {name: record.stages[name] for name in record.upstream(names)}
+    made = {path: md5 for stage in stages.values() for path, md5 in stage["outputs"].items()}
+    return {
+        "profile": record.profile,
+        "outdated": [
+            f"{name} read another {path} than the one that is described here"
+            for name, stage in stages.items()
+            for path, md5 in stage["inputs"].items()
+            if made.get(path, md5) != md5
+        ],
         "terms": inherited(origin for stage in stages.values() for origin in stage["origins"]),
         "made_by": names,
         "stages": stages,
         "code": {stage["code"]: record.code[stage["code"]] for stage in stages.values()},
         "libraries": record.libraries,
-        "recorded_on": _machine(record, stages),
     }
 
 
-def _machine(record: Record, stages: dict[str, Any]) -> dict[str, Any] | None:
+def _software(record: Record, stages: dict[str, Any]) -> dict[str, Any] | None:
     """Only a kept record of these same runs knows it: this machine may just be reading them."""
     kept = Record.load(record.profile)
     same = kept and all(kept.stages.get(name) == stage for name, stage in stages.items())

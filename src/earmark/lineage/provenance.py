@@ -28,6 +28,8 @@ def as_prov(trace: dict[str, Any]) -> str:
     for name, stage in trace["stages"].items():
         about = {f"earmark:{key}": stage[key] for key in ("command", "code")}
         about |= {"prov:label": name, "earmark:params": json.dumps(stage["params"])}
+        if machines := stage.get("hardware"):
+            about["earmark:hardware"] = json.dumps(machines)
         activity = document.activity(_name("stage", trace["profile"], name), None, None, about)
         document.wasAssociatedWith(activity, software)
         for path, md5 in stage["outputs"].items():

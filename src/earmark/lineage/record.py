@@ -23,7 +23,7 @@ class Record:
     profile: str
     libraries: dict[str, str]
     recorded_on: dict[str, Any]
-    """The machine that made this record, with its codecs. A stage may have run elsewhere."""
+    """Python and the codec libraries where this record was made."""
     stages: dict[str, dict[str, Any]]
     code: dict[str, dict[str, str]]
     """For each version that a stage names, the MD5 of each source file."""

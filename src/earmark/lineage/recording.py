@@ -3,15 +3,16 @@
 import json
 import os
 import re
+from importlib.metadata import PackageNotFoundError
 from pathlib import PureWindowsPath
 from typing import Any
 
 from earmark.core.files import fingerprint
 from earmark.core.workspace import Workspace
-from earmark.lineage.machine import this_machine
-from earmark.lineage.origins import origins
+from earmark.lineage.origins import hardware, origins
 from earmark.lineage.record import Record
 from earmark.lineage.runs import Pipeline, Run, overlap
+from earmark.lineage.software import software_here
 
 _OUTSIDE = re.compile(r"[/~]|\.\./|[A-Za-z]:[\\/]")
 
@@ -29,13 +30,14 @@ def portable(content: Any) -> Any:
     return content
 
 
-def _origins(run: Run, kept: dict[str, Any]) -> list[dict[str, Any]]:
+def _outside(run: Run, libraries: dict[str, str], kept: dict[str, Any]) -> dict[str, Any]:
     try:
-        return origins(run)
-    except FileNotFoundError:
+        return {"origins": list(origins(run, libraries)), "hardware": hardware(run)}
+    except (FileNotFoundError, PackageNotFoundError):
         if kept.get("outputs") == run.outputs:
-            return kept["origins"]
-        return [{"kind": "absent", "name": run.name, "licence": "unknown: its files are absent"}]
+            return {key: kept.get(key, []) for key in ("origins", "hardware")}
+        absent = {"kind": "absent", "name": run.name, "licence": "unknown: its files are absent"}
+        return {"origins": [absent], "hardware": []}
 
 
 def current_record(workspace: Workspace, pipeline: Pipeline | None = None) -> Record:
@@ -43,6 +45,9 @@ def current_record(workspace: Workspace, pipeline: Pipeline | None = None) -> Re
     kept = Record.load(profile)
     runs = {n: run for n, run in (pipeline or Pipeline()).runs.items() if run.kind != "lineage"}
     makers = {path: name for name, run in runs.items() for path in run.outputs}
+    libraries = kept.libraries if kept else {}
+    if (path := workspace.data("libraries.json")).exists():
+        libraries = json.loads(path.read_bytes())
     stages, versions = {}, {}
     for name, run in sorted(runs.items()):
         code = {path: md5 for path, md5 in run.inputs.items() if path.startswith("src/")}
@@ -56,9 +61,6 @@ def current_record(workspace: Workspace, pipeline: Pipeline | None = None) -> Re
             "inputs": inputs,
             "outputs": run.outputs,
             "needs": sorted({m for out, m in makers.items() for i in inputs if overlap(i, out)}),
-            "origins": _origins(run, kept.stages.get(name, {}) if kept else {}),
+            **_outside(run, libraries, kept.stages.get(name, {}) if kept else {}),
         }
-    libraries = kept.libraries if kept else {}
-    if (path := workspace.data("libraries.json")).exists():
-        libraries = json.loads(path.read_bytes())
-    return Record(profile, libraries, this_machine(), portable(stages), versions)
+    return Record(profile, libraries, software_here(), portable(stages), versions)

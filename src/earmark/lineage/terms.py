@@ -12,7 +12,7 @@ _WORDING = {
     "attribution": r"\bCC[ -]BY\b|\bMIT\b|\bBSD\b|Apache|citation",
     "none stated": r"no(ne|t) stated",
 }
-_FREE = r"CC0( 1\.0)?|public domain"
+_FREE = r"CC0([ -]1\.0)?|public domain"
 UNRECOGNISED = "other terms: read the licence"
 
 

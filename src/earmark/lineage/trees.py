@@ -16,7 +16,14 @@ def _add(tree: Tree, label: str, style: str = "") -> Tree:
 
 
 def _pairs(content: dict[str, Any]) -> str:
-    return ", ".join(f"{key}: {value}" for key, value in content.items() if value not in ("", []))
+    shown = {key: value for key, value in content.items() if value not in ("", [], None)}
+    return ", ".join(f"{key}: {_value(value)}" for key, value in shown.items())
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"({_pairs(value)})"
+    return f"[{', '.join(map(_value, value))}]" if isinstance(value, list) else str(value)
 
 
 def _add_stage(tree: Tree, trace: dict[str, Any], name: str, shown: set[str]) -> None:
@@ -36,6 +43,8 @@ def _add_stage(tree: Tree, trace: dict[str, Any], name: str, shown: set[str]) ->
             _add(tree, f"read {path}  md5 {md5[:12]}", "dim")
     for origin in stage["origins"]:
         _add(tree, _pairs(origin), "cyan")
+    for machine in stage.get("hardware", []):
+        _add(tree, f"trained on {_pairs(machine)}")
     for need in stage["needs"]:
         if need != "check":  # Every stage needs it, for the libraries that are listed once.
             _add_stage(tree, trace, need, shown)
@@ -46,6 +55,10 @@ def backward_tree(trace: dict[str, Any]) -> Tree:
         f"  (profile {trace['profile']}, from {trace['read_from']})" if "stages" in trace else ""
     )
     tree = Tree(Text(trace["target"] + about))
+    if "weights_sha256" in trace:
+        _add(tree, f"weights: sha256 {trace['weights_sha256']}")
+    if outdated := trace.get("outdated"):
+        _add(tree, f"outdated: {some(outdated)}", "yellow")
     if utterance := dict(trace.get("utterance", {})):
         files, spans = utterance.pop("files"), utterance.pop("spans")
         branch = _add(tree, f"utterance {_pairs(utterance)}")
@@ -58,13 +71,15 @@ def backward_tree(trace: dict[str, Any]) -> Tree:
     branch = _add(tree, "inherited terms" + ": none" * (not trace["terms"]), "bold")
     for term, sources in trace["terms"].items():
         _add(branch, f"{term}: {'; '.join(sources)}")
+    for origin in trace.get("origins", []):
+        _add(tree, _pairs(origin), "cyan")
     if "stages" in trace:
         shown: set[str] = set()
         for name in trace["made_by"]:
             _add_stage(tree, trace, name, shown)
         _add(tree, f"libraries: {_pairs(trace['libraries'])}")
-        machine = _pairs(trace["recorded_on"] or {}) or "unknown until the lineage stage has run"
-        _add(tree, f"machine that wrote the record (stages may have run elsewhere): {machine}")
+        software = _pairs(trace["recorded_on"] or {}) or "unknown until the lineage stage has run"
+        _add(tree, f"where the record was written: {software}")
     return tree
 
 

@@ -1,7 +1,7 @@
 """A run's settings, and training it from start to checkpoint."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
@@ -17,6 +17,7 @@ from earmark.models.shared.base import Kind, Model, model_class
 from earmark.models.shared.checkpoints import CHECKPOINT
 from earmark.models.shared.recipe import Recipe
 from earmark.training.loop import Trainer
+from earmark.training.machine import describe_machine
 from earmark.training.tasks import Task
 
 Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**63)]
@@ -100,7 +101,8 @@ def train(
         progress_files.append(WORK / "training" / folder.name / f"{key}.pt")
         trainer = Trainer(model, recipe, task, seed)
         name = CHECKPOINT if seed == seeds[0] else f"seed{seed}.safetensors"
-        trainer.fit(progress_files[-1]).save(folder / name)
+        trained = trainer.fit(progress_files[-1])
+        replace(trained, hardware=describe_machine(trainer.engine.device)).save(folder / name)
         if seed == seeds[0]:
             write_text(curves, pd.DataFrame(trainer.curves).round(4).to_csv(index=False))
     for path in progress_files:

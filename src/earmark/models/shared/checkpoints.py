@@ -36,6 +36,8 @@ class Checkpoint:
     recipe: Recipe
     training: dict[str, Any]
     """What it was trained on, its seed, and the epoch that was kept."""
+    hardware: dict[str, Any] | None = None
+    """Of the machine that trained it."""
 
     def save(self, path: Path) -> None:
         header = {
@@ -46,6 +48,7 @@ class Checkpoint:
             "parameters": sum(parameter.numel() for parameter in self.model.parameters()),
             "recipe": self.recipe.model_dump(),
             "training": self.training,
+            "hardware": self.hardware,
         }
         tensors = {
             name: value.cpu().contiguous() for name, value in self.model.state_dict().items()
@@ -63,7 +66,8 @@ class Checkpoint:
             with safe_open(path, "pt") as file:
                 names = file.keys()
             load_tensors(model, path, {name: name for name in names})
-            return cls(model.eval(), Recipe.model_validate(header["recipe"]), header["training"])
+            recipe = Recipe.model_validate(header["recipe"])
+            return cls(model.eval(), recipe, header["training"], header.get("hardware"))
         except (SafetensorError, LookupError, TypeError, ValueError, RuntimeError) as error:
             raise EarmarkError(f"{path} is not an earmark checkpoint: {error}") from None
 
