@@ -11,11 +11,12 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from earmark.reporting.marks import MARK
 from earmark.reporting.pages import data_url
 
 # Names from users' data stay text, even with dollar signs in them.
 matplotlib.rcParams.update({"text.parse_math": False, "font.size": 9})
-LABEL_NAMES = {"listeners": "Listeners' MOS", "proxy": "Proxy score"}
+LABEL_NAMES = {"listeners": "Listeners' MOS", "proxy": "Proxy score", "invented": "Invented score"}
 
 
 def panels(count: int) -> tuple[Figure, Any]:
@@ -28,6 +29,8 @@ def panels(count: int) -> tuple[Figure, Any]:
 
 def as_url(figure: Figure) -> str:
     file = io.BytesIO()
+    if mark := MARK.get():
+        figure.suptitle(mark, color="#c00000", fontweight="bold", fontsize=9)
     figure.set_dpi(110)
     canvas = FigureCanvasAgg(figure)
     canvas.draw()

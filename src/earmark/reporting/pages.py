@@ -10,6 +10,7 @@ import numpy as np
 from earmark.audio.spectra import stft
 from earmark.audio.units import Waveform
 from earmark.core.files import write_text
+from earmark.reporting.marks import MARK
 
 
 def data_url(content: bytes, media_type: str) -> str:
@@ -42,4 +43,4 @@ def write_page(template: str, path: Path, **content: object) -> None:
         lstrip_blocks=True,
     )
     environment.filters |= {"number": _number, "thousands": "{:,}".format}
-    write_text(path, environment.get_template(template).render(**content))
+    write_text(path, environment.get_template(template).render(mark=MARK.get(), **content))

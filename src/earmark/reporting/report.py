@@ -8,6 +8,7 @@ from earmark.analysis.settings import Definition, read_definitions
 from earmark.core.workspace import Workspace
 from earmark.reporting import figures, graph, localization
 from earmark.reporting.card import set_summary
+from earmark.reporting.marks import marked
 from earmark.reporting.pages import write_page
 from earmark.reporting.published import read_literature
 from earmark.reporting.results import Results, read_json, read_rows
@@ -97,6 +98,11 @@ def _tables_by_section(
 
 def write_report(workspace: Workspace, path: Path) -> list[str]:
     """Returns the stages whose results are absent."""
+    with marked(workspace.params["profile"]):
+        return _write_report(workspace, path)
+
+
+def _write_report(workspace: Workspace, path: Path) -> list[str]:
     results, literature = Results(workspace), read_literature()
     definitions = read_definitions()
     tables = _tables_by_section(results, definitions)
