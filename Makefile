@@ -5,6 +5,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 .PHONY: repro test test-slow lint lock
 
 repro: .venv/installed
+	.venv/bin/dvc config --local core.no_scm $(if $(wildcard .git),false,true)
 	.venv/bin/dvc repro
 
 test: .venv/installed

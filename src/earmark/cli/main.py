@@ -7,6 +7,7 @@ from earmark.cli.compare import compare
 from earmark.cli.corpora import corpora
 from earmark.cli.dnsmos import dnsmos
 from earmark.cli.evaluate import evaluate
+from earmark.cli.init import init
 from earmark.cli.lineage import lineage
 from earmark.cli.locate import locate
 from earmark.cli.profile import profile
@@ -25,8 +26,8 @@ app = typer.Typer(
 
 
 for command in (
-    score, locate, dnsmos, evaluate, synth, export, rebuild, profile, corpora, compare, lineage,
-    audit, report,
+    score, locate, dnsmos, evaluate, synth, export, rebuild, init, profile, corpora, compare,
+    lineage, audit, report,
 ):  # fmt: skip
     app.command()(command)
 

@@ -3,14 +3,17 @@
 import hashlib
 import json
 import os
+import shutil
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from earmark.core.errors import EarmarkError
 
 PARTIAL_SUFFIX = ".partial"
+_ABANDONED_AFTER_SECONDS = 3600
 
 
 @contextmanager
@@ -21,13 +24,31 @@ def atomic(path: Path) -> Iterator[Path]:
     try:
         yield partial
         partial.replace(path)
+    except OSError as error:
+        if error.errno and not error.filename:  # A failed write does not say to which file.
+            error.filename = str(path)
+        raise
     finally:
         partial.unlink(missing_ok=True)
 
 
-def write_text(path: Path, text: str) -> None:
+def remove_abandoned(folder: Path) -> None:
+    """Free the space of what killed processes were writing. A live one has written lately."""
+    for parent, folders, files in os.walk(folder):
+        for path in (Path(parent, n) for n in folders + files if n.endswith(PARTIAL_SUFFIX)):
+            with suppress(FileNotFoundError):  # Its writer finished, or another stage came first.
+                written = max(part.stat().st_mtime for part in (path, *path.rglob("*")))
+                if time.time() - written > _ABANDONED_AFTER_SECONDS:
+                    shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def write_bytes(path: Path, content: bytes) -> None:
     with atomic(path) as partial:
-        partial.write_text(text, encoding="utf-8")
+        partial.write_bytes(content)
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())
 
 
 def write_json(path: Path, content: object) -> None:
