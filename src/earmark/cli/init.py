@@ -92,6 +92,27 @@ def _link_code(folder: Path) -> None:
         subprocess.run(hide, cwd=folder, capture_output=True, check=False)
 
 
+def prepare(folder: Path, repin: bool = False) -> None:
+    """Make a workspace, or update one. The record is written last."""
+    from dulwich import porcelain
+
+    if (folder / CODE).exists() and not (folder / CODE).is_symlink():
+        raise EarmarkError(f"{folder} has its own {CODE}. A checkout needs only `make repro`")
+    files = packaged()
+    if (folder / RECORD).exists():
+        _update(folder, taken(folder), files)
+        if repin or not (folder / PINS).exists():
+            write_text(folder / PINS, _installed())
+    else:
+        texts = {PARAMS: profile_text(TEMPLATE / PROFILES / "demo.yaml"), PINS: _installed()}
+        copies = {Path(name): (TEMPLATE / name).read_bytes() for name in files}
+        _create(folder, copies | {name: text.encode() for name, text in texts.items()})
+    _link_code(folder)
+    if not (folder / ".git").exists():
+        porcelain.init(folder).close()  # It needs neither the git program nor a user's name.
+    write_json(folder / RECORD, {"format_version": FORMAT_VERSION, "files": files})
+
+
 def _next_steps(folder: Path) -> list[str]:
     """dvc.yaml calls plain `python`, so that one dvc.lock serves every machine."""
     scripts, python = Path(sys.executable).parent, shutil.which("python")
@@ -116,23 +137,7 @@ def init(
 
     Exits 3 if something is left to put right before stages can run.
     """
-    from dulwich import porcelain
-
-    if (folder / CODE).exists() and not (folder / CODE).is_symlink():
-        raise EarmarkError(f"{folder} has its own {CODE}. A checkout needs only `make repro`")
-    files = packaged()
-    if (folder / RECORD).exists():
-        _update(folder, taken(folder), files)
-        if repin or not (folder / PINS).exists():
-            write_text(folder / PINS, _installed())
-    else:
-        texts = {PARAMS: profile_text(TEMPLATE / PROFILES / "demo.yaml"), PINS: _installed()}
-        copies = {Path(name): (TEMPLATE / name).read_bytes() for name in files}
-        _create(folder, copies | {name: text.encode() for name, text in texts.items()})
-    _link_code(folder)
-    if not (folder / ".git").exists():
-        porcelain.init(folder).close()  # It needs neither the git program nor a user's name.
-    write_json(folder / RECORD, {"format_version": FORMAT_VERSION, "files": files})
+    prepare(folder, repin)
     try:
         require_installed_as_recorded(folder)
     except EarmarkError as error:

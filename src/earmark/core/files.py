@@ -65,14 +65,20 @@ def fingerprint(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 
+def source_fingerprint(*places: Path) -> str:
+    """A hash of these source files, and of those in these folders, imported or not."""
+    files = [file for place in places for file in (place, *sorted(place.glob("*.py")))]
+    return fingerprint([file_sha256(file) for file in files if file.is_file()])
+
+
 def code_fingerprint(*packages: str) -> str:
     """A hash of the imported source under `packages`, so that saved work expires with its code."""
-    files = {
-        name: file_sha256(Path(source))
+    files = (
+        Path(source)
         for name, module in list(sys.modules.items())
         if name.startswith(packages) and (source := getattr(module, "__file__", None))
-    }
-    return fingerprint(files)
+    )
+    return source_fingerprint(*sorted(files))
 
 
 def require_format(path: Path, found: object, supported: int) -> None:

@@ -1,5 +1,6 @@
 """`python -m earmark.stages STAGE [NAME...]`, as dvc.yaml calls it."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -23,5 +24,7 @@ def main(stage: str, *names: str) -> None:
 
 
 if __name__ == "__main__":
+    # NumPy's sums, such as a PCA's, would differ with the cores that a job got.
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     with exit_on_error():
         main(*sys.argv[1:])
