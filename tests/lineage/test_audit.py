@@ -32,6 +32,7 @@ def has(lines, start, *words):
 
 
 def test_an_untouched_workspace_passes_every_check(workspace, earmark):
+    Path("my speech.dvc").write_text("outs: [{path: my speech}]")  # As after `dvc add`.
     status, printed = earmark("audit", "--sample", 4)
     assert status == 0, printed
     for check in ("hashes", "staleness", "leaks", "labels", "metrics"):

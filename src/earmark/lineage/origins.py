@@ -101,6 +101,9 @@ def origins(run: Run, libraries: dict[str, str]) -> Iterator[Origin]:
     elif run.kind == "download":
         addresses = _addresses(parse(Download, settings))
         yield {"kind": "archives", "name": settings["source"], "published_at": addresses}
+    elif run.kind == "fetch":
+        for model in json.loads(run.output("pretrained").read_bytes()):
+            yield {"kind": "files"} | {key: model[key] for key in ("name", "revision", "sha256")}
     elif run.kind == "link" and run.name.endswith("/models/dnsmos-p835"):
         yield MICROSOFT.origin("weights", libraries)
     elif run.kind == "adopt":

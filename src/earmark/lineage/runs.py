@@ -73,7 +73,9 @@ class Pipeline:
             raise EarmarkError("there is no dvc.yaml here: run this at the top of a workspace")
         try:
             with Repo() as self.repo:
-                self.stages = {stage.addressing: stage for stage in self.repo.index.stages}
+                # What `dvc add` tracks is hashed by the stages that read it.
+                made = (stage for stage in self.repo.index.stages if not stage.is_data_source)
+                self.stages = {stage.addressing: stage for stage in made}
         except DvcException as error:
             raise EarmarkError(f"DVC cannot read the graph: {error}") from None
         locked = read_yaml(LOCK).get("stages", {}) if LOCK.exists() else {}
