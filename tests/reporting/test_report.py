@@ -20,6 +20,7 @@ from earmark.corpora.manifest import Corpus, CorpusInfo
 from earmark.metrics.detection import equal_error_rate
 from earmark.reporting.graph import lay_out
 from earmark.reporting.latex import as_latex
+from earmark.reporting.layout import pieces
 from earmark.reporting.localization import det_points, examples, f1_interval
 from earmark.reporting.report import write_report
 from earmark.reporting.results import read_json
@@ -134,7 +135,7 @@ def test_latex_compiles_with_any_name_and_fits_its_pages(tmp_path):
     names += ["".join(map(chr, range(start, start + 16))) for start in range(0, 0x250, 16)]
     names += ["“a” — ≤ ≥ … \u2013 \u2018 \u2019 e\u0301"]
     grid = Grid(" ".join(names[:7]), names[:2], [[name, name] for name in names * 3])
-    (tmp_path / "table.tex").write_text(as_latex(names[0], [grid], names[:7]), encoding="utf-8")
+    (tmp_path / "table.tex").write_text(as_latex(names[0], [grid], names * 3), encoding="utf-8")
     (tmp_path / "paper.tex").write_text(
         r"\documentclass{article}\usepackage{booktabs,graphicx}"
         r"\begin{document}\input{table}\end{document}"
@@ -143,6 +144,15 @@ def test_latex_compiles_with_any_name_and_fits_its_pages(tmp_path):
     status = subprocess.run(command, cwd=tmp_path, capture_output=True).returncode
     log = (tmp_path / "paper.log").read_text(errors="replace")
     assert status == 0 and not re.search("too large|Overfull|Missing character", log), log
+
+
+def test_a_wide_table_is_cut_between_corpora_and_each_figure_keeps_its_place():
+    header = ["Model", *(f"{corpus}: m{n}" for corpus in "abc" for n in range(3))]
+    rows = [["x [1]", *(f"0.{n} [0.1, 0.9]" for n in range(9))], ["y", "1", *[""] * 8]]
+    first, second = pieces(header, rows)
+    assert (first.groups, second.groups) == ([("", 1), ("a", 3), ("b", 3)], [("", 1), ("c", 3)])
+    assert [row[0].text for row in first.rows] == ["x [1]", "y"] and len(second.rows) == 1
+    assert (second.header[2], second.rows[0][2]) == ("m1", ("0.7", ["[0.1, 0.9]"]))
 
 
 def test_the_graph_has_a_box_for_each_kind_and_no_implied_arrow():

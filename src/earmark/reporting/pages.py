@@ -10,6 +10,7 @@ import numpy as np
 from earmark.audio.spectra import stft
 from earmark.audio.units import Waveform
 from earmark.core.files import write_text
+from earmark.reporting.layout import pieces
 from earmark.reporting.marks import MARK
 
 
@@ -43,4 +44,5 @@ def write_page(template: str, path: Path, **content: object) -> None:
         lstrip_blocks=True,
     )
     environment.filters |= {"number": _number, "thousands": "{:,}".format}
+    environment.globals["pieces"] = pieces
     write_text(path, environment.get_template(template).render(mark=MARK.get(), **content))
