@@ -93,7 +93,7 @@ def test_an_utterances_trace_is_enough_to_find_its_speech_and_noise(traced, earm
     assert status == 1 and "no utterance 'nobody'" in printed
 
 
-def test_a_speaker_reaches_models_only_from_outside_the_test_split(traced):
+def test_a_speaker_reaches_models_only_from_outside_the_test_split(traced, earmark):
     rows = pd.read_parquet("data/toy/sets/plain/manifest.parquet")
     for split, models in (("train", 4), ("test", 0)):
         speaker = rows.query("split == @split")["speaker"].mode()[0]
@@ -106,6 +106,8 @@ def test_a_speaker_reaches_models_only_from_outside_the_test_split(traced):
     source = rows["source"][0]
     (ids,) = traced(f"my speech/{source}", "--forward")["utterances"]["plain"].values()
     assert ids == rows.query("source == @source")["id"].tolist()
+    shutil.rmtree("data/toy/plans")
+    assert "plan.parquet is absent" in earmark("lineage", speaker, "--forward")[1]
 
 
 def test_prov_leads_from_a_metric_to_the_speech(traced):

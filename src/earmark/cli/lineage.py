@@ -94,11 +94,15 @@ def _forward(name: str, corpus: str | None, cached: bool, form: Form) -> None:
     from earmark.lineage.trees import forward_tree
 
     pipeline = Pipeline()
-    subject = Subject.find(pipeline, name, corpus)
-    if cached:
-        held = cached_objects(pipeline, subject)
-    else:
-        held = trace_forward(Workspace(), pipeline, subject)
+    try:
+        subject = Subject.find(pipeline, name, corpus)
+        if cached:
+            held = cached_objects(pipeline, subject)
+        else:
+            held = trace_forward(Workspace(), pipeline, subject)
+    except FileNotFoundError as error:
+        absent = error.filename or error
+        raise EarmarkError(f"{absent} is absent: run `dvc pull` or `dvc repro` first") from None
     if form == Form.json:
         print(json.dumps(held, indent=2))
     elif cached:
