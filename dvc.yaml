@@ -1,6 +1,7 @@
 # The whole graph. Each stage lists exactly the code that it imports, so an edit reruns no more than
 # it must; tests/stages/test_deps.py holds these lists against the imports.
 # An output that may hold restricted audio has `push: false`; the share stages offer the open ones.
+# `meta` tells Snakemake what a stage needs, and makes no stage stale: see docs/cluster.md.
 vars:
   # A table that params.yaml does not fill has no inputs.
   - table_contents:
@@ -25,13 +26,15 @@ stages:
   check:
     desc: Check params.yaml, and record the versions of the libraries that can change a result.
     cmd: python -m earmark.stages check
+    meta: {local: true}
     deps:
       - params.yaml
       - requirements.lock
       - pipeline/plugins
       - pipeline/sources
       - pipeline/tables.yaml
-      - src/earmark/models/mos
+      - src/earmark/corpora/generators
+      - src/earmark/models
       - src/earmark/stages/check.py
       - src/earmark/stages/params.py
     outs:
@@ -42,7 +45,6 @@ stages:
       - data/${profile}/points/none
       - data/${profile}/predictions/none
       - data/${profile}/sets/none
-      - data/${profile}/speed/none
       - data/${profile}/tables/none
       - data/${profile}/models/dnsmos-p835
       - data/${profile}/code
@@ -51,6 +53,7 @@ stages:
     foreach: ${downloads}
     do:
       cmd: python -m earmark.stages download ${key}
+      meta: {local: true}
       params: ["downloads.${key}"]
       deps:
         - data/${profile}/libraries.json
@@ -73,11 +76,34 @@ stages:
       outs:
         - downloads/${key}: {cache: false, persist: true}
 
+  # Encoders and voices go to the hub's cache, and their hashes here, so later stages need no network.
+  fetch_voices:
+    foreach: ${generated}
+    do:
+      cmd: python -m earmark.stages fetch generated.${key}
+      meta: {local: true}
+      deps: ["data/${profile}/code/generated.${key}.pretrained"]
+      outs: ["data/${profile}/pretrained/generated.${key}.json"]
+  fetch_localizer_encoder:
+    foreach: ${localizers}
+    do:
+      cmd: python -m earmark.stages fetch localizers.${key}
+      meta: {local: true}
+      deps: ["data/${profile}/code/localizers.${key}.pretrained"]
+      outs: ["data/${profile}/pretrained/localizers.${key}.json"]
+  fetch_encoder:
+    foreach: ${runs}
+    do:
+      cmd: python -m earmark.stages fetch runs.${key}
+      meta: {local: true}
+      deps: ["data/${profile}/code/runs.${key}.pretrained"]
+      outs: ["data/${profile}/pretrained/runs.${key}.json"]
+
   corpus:
     foreach: ${corpora}
     do:
       cmd: python -m earmark.stages corpus ${key}
-      meta: {threads: 2}
+      meta: {threads: 8, memory_gb: 16, minutes: 120}
       params: ["corpora.${key}"]
       deps:
         - data/${profile}/libraries.json
@@ -108,7 +134,7 @@ stages:
     foreach: ${own_corpora}
     do:
       cmd: python -m earmark.stages own_corpus ${key}
-      meta: {threads: 2}
+      meta: {threads: 8, memory_gb: 16, minutes: 120}
       params: ["own_corpora.${key}", splitting]
       deps:
         - data/${profile}/libraries.json
@@ -146,6 +172,7 @@ stages:
       params: ["generated.${key}"]
       deps:
         - data/${profile}/libraries.json
+        - data/${profile}/pretrained/generated.${key}.json
         - src/earmark/corpora/generators/${item.generator}.py
         - src/earmark/audio/loading.py
         - src/earmark/audio/units.py
@@ -168,7 +195,7 @@ stages:
     foreach: ${augmented}
     do:
       cmd: python -m earmark.stages augment ${key}
-      meta: {threads: 8}
+      meta: {threads: 8, memory_gb: 16}
       params: ["augmented.${key}", splitting]
       deps:
         - data/${profile}/libraries.json
@@ -198,7 +225,7 @@ stages:
     foreach: ${proxy_rated}
     do:
       cmd: python -m earmark.stages proxy ${key}
-      meta: {threads: 8}
+      meta: {threads: 8, memory_gb: 16, minutes: 240}
       params: ["proxy_rated.${key}", priors, splitting]
       deps:
         - data/${profile}/libraries.json
@@ -251,7 +278,7 @@ stages:
     foreach: ${sets}
     do:
       cmd: python -m earmark.stages plan ${key}
-      meta: {threads: 8}
+      meta: {threads: 8, memory_gb: 16}
       params: ["sets.${key}", priors, splitting]
       deps:
         - data/${profile}/libraries.json
@@ -301,7 +328,7 @@ stages:
     foreach: ${sets}
     do:
       cmd: python -m earmark.stages render ${key}
-      meta: {threads: 8}
+      meta: {threads: 8, memory_gb: 16, parts: 4}
       deps:
         - data/${profile}/libraries.json
         - data/${profile}/plans/${key}
@@ -386,6 +413,7 @@ stages:
     foreach: ${sets}
     do:
       cmd: python -m earmark.stages share sets ${key}
+      meta: {local: true}
       deps:
         - data/${profile}/sets/${key}
         - reports/${profile}/cards/${key}.html
@@ -408,6 +436,7 @@ stages:
     foreach: ${proxy_rated}
     do:
       cmd: python -m earmark.stages share corpora ${key}
+      meta: {local: true}
       deps:
         - data/${profile}/corpora/${key}
         - src/earmark/audio/units.py
@@ -428,6 +457,7 @@ stages:
     foreach: ${augmented}
     do:
       cmd: python -m earmark.stages share corpora ${key}
+      meta: {local: true}
       deps:
         - data/${profile}/corpora/${key}
         - src/earmark/audio/units.py
@@ -448,10 +478,12 @@ stages:
     foreach: ${localizers}
     do:
       cmd: python -m earmark.stages train_localizer ${key}
-      meta: {threads: 8}
+      meta: {threads: pinned, gpu: true, memory_gb: 48, minutes: 720}
       params: ["localizers.${key}"]
       deps:
         - data/${profile}/libraries.json
+        - data/${profile}/code/networks.threads
+        - data/${profile}/pretrained/localizers.${key}.json
         - data/${profile}/sets/${item.set}
         - data/${profile}/localizers/${item.start_from}
         - src/earmark/models/localizers/${item.model}.py
@@ -494,9 +526,10 @@ stages:
       localizer: ${localizers}
       set: ${sets}
     cmd: python -m earmark.stages evaluate_localizer ${item.localizer} ${item.set}
-    meta: {threads: 2}
+    meta: {threads: pinned, gpu: true, memory_gb: 16}
     deps:
       - data/${profile}/libraries.json
+      - data/${profile}/code/networks.threads
       - data/${profile}/localizers/${item.localizer}
       - data/${profile}/sets/${item.set}
       - src/earmark/analysis/records.py
@@ -535,10 +568,12 @@ stages:
     foreach: ${runs}
     do:
       cmd: python -m earmark.stages train ${key}
-      meta: {threads: 8}
+      meta: {threads: pinned, gpu: true, memory_gb: 48, minutes: 720}
       params: ["runs.${key}"]
       deps:
         - data/${profile}/libraries.json
+        - data/${profile}/code/networks.threads
+        - data/${profile}/pretrained/runs.${key}.json
         - data/${profile}/corpora/${item.corpus}
         - data/${profile}/localizers/${item.localizer}
         - data/${profile}/code/${key}
@@ -634,6 +669,7 @@ stages:
     foreach: ${evaluation.corpora}
     do:
       cmd: python -m earmark.stages held_out ${item}
+      meta: {local: true}
       deps:
         - data/${profile}/corpora/${item}
         - src/earmark/core/errors.py
@@ -651,10 +687,11 @@ stages:
     foreach: ${runs}
     do:
       cmd: python -m earmark.stages predict ${key} ${item.corpus}
-      meta: {threads: 8}
+      meta: {threads: pinned, gpu: true, memory_gb: 16, minutes: 120}
       params: [evaluation.corpora]
       deps:
         - data/${profile}/libraries.json
+        - data/${profile}/code/networks.threads
         - data/${profile}/models/${key}
         - data/${profile}/corpora/${item.corpus}
         - data/${profile}/held_out
@@ -709,12 +746,12 @@ stages:
         - src/earmark/training/clips.py
       outs:
         - data/${profile}/predictions/${key}
-        - data/${profile}/speed/${key}.json
 
   evaluate:
     foreach: ${runs}
     do:
       cmd: python -m earmark.stages evaluate ${key}
+      meta: {memory_gb: 8}
       deps:
         - data/${profile}/libraries.json
         - data/${profile}/predictions/${key}
@@ -748,21 +785,25 @@ stages:
   rows_damos_1:
     matrix: {table: [damos_1], name: "${table_contents.damos_1.rows}"}
     cmd: python -m earmark.stages link data/${profile}/sets/${item.name} data/${profile}/links/${item.table}/sets.${item.name}
+    meta: {local: true}
     deps: ["data/${profile}/sets/${item.name}"]
     outs: ["data/${profile}/links/${item.table}/sets.${item.name}"]
   rows_damos_7:
     matrix: {localizer: "${table_contents.damos_7.rows}", set: "${table_contents.damos_7.tests}"}
     cmd: python -m earmark.stages link reports/${profile}/results/${item.localizer}.${item.set}.json data/${profile}/links/damos_7/${item.localizer}.${item.set}
+    meta: {local: true}
     deps: ["reports/${profile}/results/${item.localizer}.${item.set}.json"]
     outs: ["data/${profile}/links/damos_7/${item.localizer}.${item.set}"]
   rows_damos_2: &row
     matrix: {table: [damos_2], name: "${table_contents.damos_2.rows}"}
     cmd: python -m earmark.stages link data/${profile}/models/${item.name} data/${profile}/links/${item.table}/models.${item.name}
+    meta: {local: true}
     deps: ["data/${profile}/models/${item.name}"]
     outs: ["data/${profile}/links/${item.table}/models.${item.name}"]
   tests_damos_2: &test
     matrix: {table: [damos_2], name: "${table_contents.damos_2.tests}"}
     cmd: python -m earmark.stages link data/${profile}/corpora/${item.name} data/${profile}/links/${item.table}/corpora.${item.name}
+    meta: {local: true}
     deps: ["data/${profile}/corpora/${item.name}"]
     outs: ["data/${profile}/links/${item.table}/corpora.${item.name}"]
   rows_damos_3: {<<: *row, matrix: {table: [damos_3], name: "${table_contents.damos_3.rows}"}}
@@ -796,10 +837,11 @@ stages:
     foreach: ${tables}
     do:
       cmd: python -m earmark.stages table ${item}
-      meta: {threads: 8}
+      meta: {threads: pinned, gpu: true, memory_gb: 32, minutes: 480}
       params: ["table_contents.${item}", pipeline/tables.yaml: ["${item}"], pipeline/published.yaml: [quoted]]
       deps:
         - data/${profile}/libraries.json
+        - data/${profile}/code/networks.threads
         - data/${profile}/links/${item}
         - data/${profile}/code/${item}.order
         - src/earmark/reporting/templates/base.html
@@ -885,6 +927,7 @@ stages:
 
   report:
     cmd: python -m earmark.stages report
+    meta: {local: true, alone: true}
     deps:
       - params.yaml
       - pipeline/published.yaml
@@ -893,7 +936,6 @@ stages:
       - data/${profile}/predictions
       - src/earmark/synthesis/default_priors.yaml
       - data/${profile}/points
-      - data/${profile}/speed
       - data/${profile}/tables
       - reports/${profile}/results
       - reports/${profile}/curves
@@ -945,10 +987,14 @@ stages:
   # It copies from dvc.lock, on which no stage can depend, so it depends on what the lock hashes.
   lineage:
     cmd: python -m earmark.stages lineage
+    meta: {local: true, alone: true}
     deps:
       - params.yaml
       - requirements.lock
-      - pipeline
+      - pipeline/plugins
+      - pipeline/published.yaml
+      - pipeline/sources
+      - pipeline/tables.yaml
       - src/earmark
       - data/${profile}
       - reports/${profile}/report.html

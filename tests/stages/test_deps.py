@@ -21,7 +21,7 @@ BY_HASH = {
     "table": "src/earmark/models/mos",
 }
 # Their code can change no result.
-BOOKKEEPING = ("check", "link", "lineage")
+BOOKKEEPING = ("check", "fetch", "link", "lineage")
 COMPUTING = [n for n, stage in STAGES.items() if stage["cmd"].split()[3] not in BOOKKEEPING]
 
 

@@ -1,4 +1,5 @@
 profile: toy
+threads: 1
 downloads: {}
 own_corpora: {}
 augmented: {}

@@ -1,11 +1,8 @@
 """A checkpoint's outputs on a corpus, in its paper's window. Many tables share them."""
 
-import sys
-import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -13,21 +10,22 @@ import numpy as np
 import pandas as pd
 
 from earmark.analysis.cells import Cell
+from earmark.analysis.operations import operations_per_second
 from earmark.analysis.settings import MICROSOFT, PUBLISHED
 from earmark.audio.loading import load_audio
-from earmark.audio.units import SAMPLE_RATE, to_samples
 from earmark.core.errors import EarmarkError
 from earmark.core.files import atomic, file_sha256, fingerprint
 from earmark.core.memory import keep_freed_memory
 from earmark.core.progress import track
+from earmark.core.threads import pinned_threads
+from earmark.inference.threads import torch_threads
 from earmark.core.workspace import WORK, Workspace
 from earmark.corpora.manifest import Corpus
 from earmark.inference.engine import Engine, Prediction
-from earmark.inference.windows import Clip
 from earmark.models.shared.checkpoints import Checkpoint, read_header
 from earmark.training.clips import cached_clips
 
-_CODE = ("audio", "inference", "models/shared", "models/p835", "training/clips.py", __file__)
+_CODE = ("audio", "inference", "models/shared", "models/p835", "training/clips.py", "analysis/operations.py", __file__)
 
 
 @cache
@@ -48,6 +46,7 @@ def _stacked(clips: Iterable[dict[str, Any]], corpus: Corpus) -> Prediction:
 class Predictor:
     path: Path
     libraries: Path
+    threads: int
 
     @cached_property
     def header(self) -> dict[str, Any]:
@@ -62,28 +61,28 @@ class Predictor:
         return Checkpoint.load(self.path)
 
     def __call__(self, corpus: Corpus, mask: str = "predicted") -> Prediction:
-        key = fingerprint(self._identity, corpus.clips["sha256"].tolist(), mask)
-        kept = WORK / "predictions" / f"{key}.npz"
+        def predict() -> Prediction:
+            return _stacked(self._clips(corpus, mask), corpus)
+
+        return self._kept(predict, corpus.clips["sha256"].tolist(), mask)
+
+    def operations_per_second(self) -> int:
+        def count() -> Prediction:
+            return {"count": np.array(operations_per_second(self.checkpoint))}
+
+        return int(self._kept(count, "operations")["count"])
+
+    def _kept(self, compute: Callable[[], dict[str, Any]], *inputs: object) -> Prediction:
+        """The checkpoint is loaded only for what no stage has computed yet."""
+        kept = WORK / "predictions" / f"{fingerprint(self._identity, self.threads, inputs)}.npz"
         if not kept.exists():
             keep_freed_memory(huge_blocks=True)
-            outputs: dict[str, Any] = _stacked(self._clips(corpus, mask), corpus)
+            with torch_threads(self.threads):
+                outputs = compute()
             with atomic(kept) as partial, partial.open("wb") as file:
                 np.savez(file, **outputs)
         with np.load(kept) as arrays:
             return dict(arrays)
-
-    def speed(self, corpus: Corpus) -> float:
-        """Seconds of audio scored in a second, on a few decoded clips and with nothing cached."""
-        keep_freed_memory(huge_blocks=True)
-        engine, window = Engine(self.checkpoint.model), self.checkpoint.recipe.window
-        warm_up, *clips = (Clip(load_audio(path)) for path in islice(cycle(corpus.paths()), 7))
-        engine.predict(warm_up, window)
-        started = time.perf_counter()
-        for clip in clips:
-            engine.predict(clip, window)
-        heard = to_samples(window.seconds) if window.anchor != "all" else sys.maxsize
-        samples = sum(min(len(clip.audio), heard) for clip in clips)
-        return samples / SAMPLE_RATE / (time.perf_counter() - started)
 
     def _clips(self, corpus: Corpus, mask: str) -> Iterable[dict[str, Any]]:
         model, recipe = self.checkpoint.model, self.checkpoint.recipe
@@ -117,9 +116,10 @@ class MicrosoftPredictor(Predictor):
 
 def seeds_of(workspace: Workspace, run: str) -> list[Predictor]:
     folder, libraries = workspace.data("models", run), workspace.data("libraries.json")
+    threads = pinned_threads(workspace.params)
     if run == MICROSOFT:
-        return [MicrosoftPredictor(folder, libraries)]
-    seeds = [Predictor(path, libraries) for path in folder.glob("*.safetensors")]
+        return [MicrosoftPredictor(folder, libraries, threads)]
+    seeds = [Predictor(path, libraries, threads) for path in folder.glob("*.safetensors")]
     return sorted(seeds, key=lambda predictor: predictor.header["training"]["seed"])
 
 

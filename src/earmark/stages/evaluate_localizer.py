@@ -7,6 +7,8 @@ import pandas as pd
 from earmark.analysis.records import content_hash, write_headline, write_results
 from earmark.core.files import atomic
 from earmark.core.memory import keep_freed_memory
+from earmark.core.threads import pinned_threads
+from earmark.inference.threads import torch_threads
 from earmark.core.workspace import Workspace
 from earmark.inference.engine import Engine
 from earmark.models.shared.checkpoints import CHECKPOINT, Checkpoint
@@ -29,7 +31,8 @@ def run(workspace: Workspace, localizer: str, set_name: str) -> None:
     tables, splits = [], {}
     for split in ("val", "test"):
         stored = StoredSet(workspace.data("sets", set_name), split)
-        rows = predict_frames(engine, labelled_clips(stored), checkpoint.recipe.window)
+        with torch_threads(pinned_threads(workspace.params)):
+            rows = predict_frames(engine, labelled_clips(stored), checkpoint.recipe.window)
         tables.append(rows := stored.manifest[["id", "split", "distortion"]].join(rows))
         titles = {"all": "all"} | stored.description["classes"]
         members = {"all": rows} | dict(list(rows.groupby("distortion")))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Any, TypeAlias
 
-from pydantic import StringConstraints
+from pydantic import Field, StringConstraints
 
 from earmark.analysis.settings import (
     ALL,
@@ -18,6 +18,7 @@ from earmark.analysis.settings import (
 from earmark.core.errors import EarmarkError
 from earmark.core.registry import PLUGINS, member
 from earmark.core.schema import Schema, parse, unknown
+from earmark.core.threads import DEFAULT_THREADS
 from earmark.core.workspace import NONE
 from earmark.corpora.downloads.sources import Download, download_of
 from earmark.corpora.libriaugmented import AugmentedSettings
@@ -35,6 +36,7 @@ Name: TypeAlias = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z
 
 class Params(Schema):
     profile: Name
+    threads: int = Field(DEFAULT_THREADS, ge=1, le=256, strict=True)
     downloads: dict[Name, Download]
     corpora: dict[Name, dict[str, Any]]
     own_corpora: dict[Name, OwnCorpus]
@@ -203,9 +205,10 @@ def _check_row(params: Params, definition: Definition, row: str, key: str) -> No
             raise EarmarkError(f"{key}: this table needs {need}")
 
 
-def check(content: dict[str, Any]) -> None:
+def check(content: dict[str, Any]) -> Params:
     params = parse(Params, content)
     for part in (_check_names, _check_downloads, _check_made_corpora, _check_sets, _check_models):
         part(params)
     _check_tables(params)
     _check_exclusions(params)
+    return params

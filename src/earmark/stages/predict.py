@@ -17,13 +17,14 @@ def run(workspace: Workspace, name: str, corpus_name: str) -> None:
     tests = {f"{corpus_name}.{split}": own.split(split) for split in splits}
     tests |= {f"{other}.test": Corpus.load(workspace.data("held_out", other)) for other in held_out}
     seeds, folder = seeds_of(workspace, name), workspace.data("predictions", name)
-    write_json(workspace.data("speed", f"{name}.json"), seeds[0].speed(own.split("val")))
+    operations = seeds[0].operations_per_second()
     write_cells(folder / "clips.parquet", predict_cells(name, seeds, tests))
     header = seeds[0].header
     paper_recipe = model_class("mos", header["model"]["name"]).paper_recipe
     about = {
         "model": header["model"]["name"],
         "parameters": header["parameters"],
+        "operations_per_second": operations,
         "training": [seed.header["training"] for seed in seeds],
         "recipe": header["recipe"],
         "paper_recipe": Recipe.model_validate(paper_recipe).model_dump(),

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from earmark.core.schema import parse
+from earmark.core.threads import pinned_threads
+from earmark.inference.threads import torch_threads
 from earmark.core.workspace import NONE, WORK, Workspace
 from earmark.corpora.manifest import Corpus
 from earmark.models.shared.base import Model
@@ -29,4 +31,5 @@ def run(workspace: Workspace, name: str) -> None:
         return model, replace(task, description={"corpus": settings.corpus} | task.description)
 
     folder, curves = workspace.data("models", name), workspace.reports("curves", f"{name}.csv")
-    train(start, resolved.recipe, settings.seed, folder, curves)
+    with torch_threads(pinned_threads(workspace.params)):
+        train(start, resolved.recipe, settings.seed, folder, curves)

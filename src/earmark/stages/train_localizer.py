@@ -1,6 +1,8 @@
 """Train a localizer on a set, from scratch or from another localizer."""
 
 from earmark.core.schema import parse
+from earmark.core.threads import pinned_threads
+from earmark.inference.threads import torch_threads
 from earmark.core.workspace import NONE, Workspace
 from earmark.models.shared.base import Model
 from earmark.models.shared.checkpoints import CHECKPOINT, Checkpoint
@@ -22,4 +24,5 @@ def run(workspace: Workspace, name: str) -> None:
         return Checkpoint.load(earlier).model, task
 
     folder, curves = workspace.data("localizers", name), workspace.reports("curves", f"{name}.csv")
-    train(start, resolved.recipe, [settings.seed], folder, curves)
+    with torch_threads(pinned_threads(workspace.params)):
+        train(start, resolved.recipe, [settings.seed], folder, curves)

@@ -86,14 +86,22 @@ class SetBuilder:
 
     def render(self, plan_folder: Path, folder: Path) -> None:
         """Write the shards that `folder` lacks, and last of all the manifest."""
-        description = self.description()
-        _claim(folder, description["fingerprint"])
-        write_json(folder / storage.DESCRIPTION, description)
+        _claim(folder, self.description()["fingerprint"])
+        self.render_part(plan_folder, folder)
         plan = pq.read_table(plan_folder / storage.PLAN)
-        shards = {
-            f"{storage.SHARDS}/{number:05d}.tar": plan.slice(start, SHARD_UTTERANCES)
-            for number, start in enumerate(range(0, len(plan), SHARD_UTTERANCES))
-        }
+        located = [
+            (name, *place) for name in _shards(plan) for place in storage.index_shard(folder / name)
+        ]
+        columns = zip(*located, strict=True)
+        for name, column in zip(("shard", "byte_offset", "byte_size"), columns, strict=True):
+            plan = plan.append_column(name, pa.array(column))
+        with atomic(folder / storage.MANIFEST) as partial:
+            pq.write_table(plan, partial)
+
+    def render_part(self, plan_folder: Path, folder: Path, part: int = 0, parts: int = 1) -> None:
+        """One share of the shards. The shares can be written at once, from different machines."""
+        write_json(folder / storage.DESCRIPTION, self.description())
+        shards = dict(list(_shards(pq.read_table(plan_folder / storage.PLAN)).items())[part::parts])
         lacking = {name: rows for name, rows in shards.items() if not (folder / name).exists()}
         if len(lacking) < len(shards):
             note(f"{len(shards) - len(lacking)} of {len(shards)} shards are already rendered")
@@ -105,14 +113,12 @@ class SetBuilder:
             storage.write_shard(folder / name, zip(rows["id"].to_pylist(), flacs, strict=False))
         next(flacs, None)  # Lets the workers and the progress bar end.
 
-        located = [
-            (name, *place) for name in shards for place in storage.index_shard(folder / name)
-        ]
-        columns = zip(*located, strict=True)
-        for name, column in zip(("shard", "byte_offset", "byte_size"), columns, strict=True):
-            plan = plan.append_column(name, pa.array(column))
-        with atomic(folder / storage.MANIFEST) as partial:
-            pq.write_table(plan, partial)
+
+def _shards(plan: pa.Table) -> dict[str, pa.Table]:
+    return {
+        f"{storage.SHARDS}/{number:05d}.tar": plan.slice(start, SHARD_UTTERANCES)
+        for number, start in enumerate(range(0, len(plan), SHARD_UTTERANCES))
+    }
 
 
 def _claim(folder: Path, wanted: str) -> None:

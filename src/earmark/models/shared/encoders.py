@@ -10,12 +10,15 @@ from torch.nn import functional
 from earmark.audio.frames import FRAME_SAMPLES
 from earmark.audio.spectra import mel_filters
 from earmark.core.errors import EarmarkError
+from earmark.core.model_cards import read_card
+from earmark.core.pretrained import Pretrained
 from earmark.core.schema import Schema
 
 STEPS_PER_FRAME = 8
 STEP_SAMPLES = FRAME_SAMPLES // STEPS_PER_FRAME
 COMPACT = "compact"
 _WAVEFORM_FAMILIES = ("wavlm", "wav2vec2", "hubert")
+_FILES = [["config.json"], ["preprocessor_config.json"], ["model.safetensors", "pytorch_model.bin"]]
 
 
 class EncoderConfig(Schema):
@@ -36,6 +39,18 @@ class EncoderConfig(Schema):
                 "the compact encoder starts from random weights, so it cannot be frozen"
             )
         return self
+
+    @property
+    def source(self) -> Pretrained:
+        return Pretrained(self.name, self.revision, _FILES)
+
+
+def pretrained_encoders(settings: object) -> list[Pretrained]:
+    """Those that a network's settings name, at any depth."""
+    if isinstance(settings, EncoderConfig):
+        return [] if settings.name == COMPACT else [settings.source]
+    parts = dict(settings).values() if isinstance(settings, Schema) else []
+    return [encoder for part in parts for encoder in pretrained_encoders(part)]
 
 
 class Encoder(nn.Module):
@@ -193,20 +208,22 @@ def _load_pretrained(config: EncoderConfig) -> tuple[EncoderConfig, Any]:
         _require_family(settings["model_type"])
         stored = transformers.AutoConfig.for_model(**settings)
         return config, transformers.AutoModel.from_config(stored, trust_remote_code=False)
-    source: dict[str, Any] = {"revision": config.revision, "trust_remote_code": False}
+    folder = config.source.paths()[0].parent
+    source: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
     try:
-        architecture = transformers.AutoConfig.from_pretrained(config.name, **source)
+        architecture = transformers.AutoConfig.from_pretrained(folder, **source)
         _require_family(architecture.model_type)
         architecture.update({"layerdrop": 0.0, "apply_spec_augment": False, "mask_time_prob": 0.0})
         network = transformers.AutoModel.from_pretrained(
-            config.name, config=architecture, dtype=torch.float32, **source
+            folder, config=architecture, dtype=torch.float32, **source
         )
-        inputs = transformers.AutoFeatureExtractor.from_pretrained(config.name, **source)
+        inputs = transformers.AutoFeatureExtractor.from_pretrained(folder, **source)
     except (OSError, ValueError) as error:
         raise EarmarkError(f"encoder '{config.name}' cannot be loaded: {error}") from None
     pretrained = {
         "architecture": architecture.to_dict() | {"_name_or_path": ""},
         "standardize": getattr(inputs, "do_normalize", False),
+        "card": read_card(config.name, config.revision, cached_only=True),
     }
     return config.model_copy(update={"pretrained": pretrained}), network
 
