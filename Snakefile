@@ -40,4 +40,4 @@ for planned in schedule.rules:
             name:
                 planned.name
             input:
-                planned.inputs,
+                planned.inputs or "dvc.yaml",  # Snakemake would run a rule that needs nothing.

@@ -400,6 +400,7 @@ stages:
         - src/earmark/metrics/agreement.py
         - src/earmark/metrics/bootstrap.py
         - src/earmark/reporting/card.py
+        - src/earmark/reporting/marks.py
         - src/earmark/reporting/pages.py
         - src/earmark/stages/__main__.py
         - src/earmark/stages/card.py
@@ -493,12 +494,16 @@ stages:
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/memory.py
+        - src/earmark/core/model_cards.py
+        - src/earmark/core/pretrained.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/seeds.py
+        - src/earmark/core/threads.py
         - src/earmark/core/workspace.py
         - src/earmark/inference/engine.py
+        - src/earmark/inference/threads.py
         - src/earmark/inference/windows.py
         - src/earmark/metrics/detection.py
         - src/earmark/models/shared/base.py
@@ -513,6 +518,7 @@ stages:
         - src/earmark/training/frame_scores.py
         - src/earmark/training/localizing.py
         - src/earmark/training/loop.py
+        - src/earmark/training/machine.py
         - src/earmark/training/optimizing.py
         - src/earmark/training/runs.py
         - src/earmark/training/tasks.py
@@ -539,11 +545,15 @@ stages:
       - src/earmark/core/errors.py
       - src/earmark/core/files.py
       - src/earmark/core/memory.py
+      - src/earmark/core/model_cards.py
+      - src/earmark/core/pretrained.py
       - src/earmark/core/progress.py
       - src/earmark/core/registry.py
       - src/earmark/core/schema.py
+      - src/earmark/core/threads.py
       - src/earmark/core/workspace.py
       - src/earmark/inference/engine.py
+      - src/earmark/inference/threads.py
       - src/earmark/inference/windows.py
       - src/earmark/metrics/detection.py
       - src/earmark/models/shared/base.py
@@ -584,13 +594,17 @@ stages:
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/memory.py
+        - src/earmark/core/model_cards.py
+        - src/earmark/core/pretrained.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/seeds.py
+        - src/earmark/core/threads.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
         - src/earmark/inference/engine.py
+        - src/earmark/inference/threads.py
         - src/earmark/inference/windows.py
         - src/earmark/metrics/agreement.py
         - src/earmark/models/p835/calibration.py
@@ -617,6 +631,7 @@ stages:
         - src/earmark/training/clips.py
         - src/earmark/training/examples.py
         - src/earmark/training/loop.py
+        - src/earmark/training/machine.py
         - src/earmark/training/optimizing.py
         - src/earmark/training/rating.py
         - src/earmark/training/runs.py
@@ -640,6 +655,8 @@ stages:
         - src/earmark/audio/units.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/model_cards.py
+        - src/earmark/core/pretrained.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/workspace.py
@@ -697,6 +714,7 @@ stages:
         - data/${profile}/held_out
         - src/earmark/analysis/cells.py
         - src/earmark/analysis/grids.py
+        - src/earmark/analysis/operations.py
         - src/earmark/analysis/predicting.py
         - src/earmark/analysis/rows.py
         - src/earmark/analysis/settings.py
@@ -709,9 +727,12 @@ stages:
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/memory.py
+        - src/earmark/core/model_cards.py
+        - src/earmark/core/pretrained.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
+        - src/earmark/core/threads.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
         - src/earmark/inference/dnsmos.py
@@ -854,6 +875,7 @@ stages:
         - src/earmark/analysis/grids.py
         - src/earmark/analysis/latent.py
         - src/earmark/analysis/latent_tables.py
+        - src/earmark/analysis/operations.py
         - src/earmark/analysis/predicting.py
         - src/earmark/analysis/records.py
         - src/earmark/analysis/rows.py
@@ -871,10 +893,13 @@ stages:
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/memory.py
+        - src/earmark/core/model_cards.py
+        - src/earmark/core/pretrained.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/spreadsheet.py
+        - src/earmark/core/threads.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
         - src/earmark/distortions
@@ -909,6 +934,7 @@ stages:
         - src/earmark/reporting/circumstances.py
         - src/earmark/reporting/figures.py
         - src/earmark/reporting/latex.py
+        - src/earmark/reporting/marks.py
         - src/earmark/reporting/pages.py
         - src/earmark/reporting/published.py
         - src/earmark/reporting/table_figures.py
@@ -971,6 +997,7 @@ stages:
       - src/earmark/reporting/figures.py
       - src/earmark/reporting/graph.py
       - src/earmark/reporting/localization.py
+      - src/earmark/reporting/marks.py
       - src/earmark/reporting/pages.py
       - src/earmark/reporting/published.py
       - src/earmark/reporting/report.py

@@ -122,7 +122,9 @@ def test_jobs_share_out_the_cores_and_the_gpus(workspace):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a process's affinity")
 def test_a_network_with_more_threads_than_cores_stays_on_those_cores(workspace):
     edit(workspace / "params.yaml", "threads: 1", "threads: 2")
-    edit(workspace / "stage.py", "write_text(name)", "write_text(str(len(os.sched_getaffinity(0))))")
+    edit(
+        workspace / "stage.py", "write_text(name)", "write_text(str(len(os.sched_getaffinity(0))))"
+    )
     finish(workspace, "snakemake", "--cores", "1", "train@a")
     assert (workspace / "a").read_text() == "1"
     assert (workspace / "checked").read_text() == str(len(os.sched_getaffinity(0)))

@@ -18,14 +18,22 @@ from earmark.core.files import atomic, file_sha256, fingerprint
 from earmark.core.memory import keep_freed_memory
 from earmark.core.progress import track
 from earmark.core.threads import pinned_threads
-from earmark.inference.threads import torch_threads
 from earmark.core.workspace import WORK, Workspace
 from earmark.corpora.manifest import Corpus
 from earmark.inference.engine import Engine, Prediction
+from earmark.inference.threads import torch_threads
 from earmark.models.shared.checkpoints import Checkpoint, read_header
 from earmark.training.clips import cached_clips
 
-_CODE = ("audio", "inference", "models/shared", "models/p835", "training/clips.py", "analysis/operations.py", __file__)
+_CODE = (
+    "audio",
+    "inference",
+    "models/shared",
+    "models/p835",
+    "training/clips.py",
+    "analysis/operations.py",
+    __file__,
+)
 
 
 @cache

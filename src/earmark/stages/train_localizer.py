@@ -2,8 +2,8 @@
 
 from earmark.core.schema import parse
 from earmark.core.threads import pinned_threads
-from earmark.inference.threads import torch_threads
 from earmark.core.workspace import NONE, Workspace
+from earmark.inference.threads import torch_threads
 from earmark.models.shared.base import Model
 from earmark.models.shared.checkpoints import CHECKPOINT, Checkpoint
 from earmark.training.localizing import localizing_task
