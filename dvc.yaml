@@ -178,7 +178,9 @@ stages:
         - src/earmark/audio/units.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/model_cards.py
         - src/earmark/core/parallel.py
+        - src/earmark/core/pretrained.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py

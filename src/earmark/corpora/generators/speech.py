@@ -1,5 +1,6 @@
 """Made-up sentences, spoken by Piper voices."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,6 +9,9 @@ import soxr
 from pydantic import Field, PositiveFloat
 
 from earmark.audio.units import SAMPLE_RATE, Waveform
+from earmark.core.model_cards import UNREAD, read_card
+from earmark.core.parallel import available_cores
+from earmark.core.pretrained import Pretrained
 from earmark.core.seeds import generator
 from earmark.corpora.generating import GeneratorSettings, write_corpus
 from earmark.corpora.manifest import Corpus, CorpusInfo
@@ -27,21 +31,28 @@ _SLOTS = (
 class Settings(GeneratorSettings):
     voices: dict[str, PositiveFloat] = Field(min_length=1)
     """Each voice's share of the sentences, by its name, such as en_US-john-medium."""
-    revision: str = "main"
+    revision: str = "787e2bde51f316fdd6727dbe37b765f37c766413"
+
+    def voice(self, name: str) -> Pretrained:
+        model = f"{name.split('_')[0]}/{name.replace('-', '/')}/{name}.onnx"
+        return Pretrained(REPOSITORY, self.revision, [[model], [f"{model}.json"]])
+
+    @property
+    def pretrained(self) -> list[Pretrained]:
+        """What a stage fetches beforehand."""
+        return list(map(self.voice, self.voices))
 
 
 def _speak(voice_name: str, count: int, settings: Settings) -> Iterator[tuple[str, Waveform]]:
     import onnxruntime
-    from huggingface_hub import hf_hub_download
-    from piper import PiperVoice, SynthesisConfig
+    from piper import PiperConfig, PiperVoice, SynthesisConfig
 
-    folder = f"{voice_name.split('_')[0]}/{voice_name.replace('-', '/')}"
-    model, config = (
-        hf_hub_download(REPOSITORY, f"{folder}/{voice_name}{suffix}", revision=settings.revision)
-        for suffix in (".onnx", ".onnx.json")
-    )
+    model, config = settings.voice(voice_name).paths()
     onnxruntime.set_seed(settings.seed)
-    voice = PiperVoice.load(model, config)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = available_cores()  # By itself it takes every core of the node.
+    session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+    voice = PiperVoice(session, PiperConfig.from_dict(json.loads(config.read_bytes())))
     rng = generator(settings.seed, voice_name)
     for _ in range(count):
         sentence = " ".join(rng.choice(slot.split("|")) for slot in _SLOTS).replace(" ,", ",")
@@ -58,10 +69,11 @@ def generate(settings: Settings, folder: Path) -> Corpus:
         for voice, count in zip(settings.voices, counts, strict=True)
         for clip in _speak(voice, count, settings)
     )
+    licence = read_card(REPOSITORY, settings.revision, cached_only=True).get("licence", UNREAD)
     info = CorpusInfo(
         title="generated speech",
         folder=folder.as_posix(),
-        licence=f"see each voice's model card in {REPOSITORY}",
+        licence=f"{licence}, as the voices; each one's MODEL_CARD has its training data's terms",
         credit=f"Piper voices {', '.join(settings.voices)}",
         restricted=False,
     )
