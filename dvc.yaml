@@ -33,6 +33,7 @@ stages:
       - pipeline/plugins
       - pipeline/sources
       - pipeline/tables.yaml
+      - src/earmark/core/libraries.py
       - src/earmark/corpora/generators
       - src/earmark/models
       - src/earmark/stages/check.py
@@ -58,11 +59,14 @@ stages:
       deps:
         - data/${profile}/libraries.json
         - pipeline/sources/${item.source}.yaml
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
+        - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/downloads/checksums.py
         - src/earmark/corpora/downloads/disk.py
@@ -111,12 +115,15 @@ stages:
         - src/earmark/corpora/readers/${item.reader}.py
         - src/earmark/audio/loading.py
         - src/earmark/audio/units.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/parallel.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
+        - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/grouping.py
         - src/earmark/corpora/listing.py
@@ -142,12 +149,15 @@ stages:
         - ${item.ratings}
         - src/earmark/audio/loading.py
         - src/earmark/audio/units.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/parallel.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
+        - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/grouping.py
         - src/earmark/corpora/listing.py
@@ -176,8 +186,10 @@ stages:
         - src/earmark/corpora/generators/${item.generator}.py
         - src/earmark/audio/loading.py
         - src/earmark/audio/units.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/model_cards.py
         - src/earmark/core/parallel.py
         - src/earmark/core/pretrained.py
@@ -185,6 +197,7 @@ stages:
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/seeds.py
+        - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/generating.py
         - src/earmark/corpora/manifest.py
@@ -205,13 +218,16 @@ stages:
         - data/${profile}/corpora/${item.noise}
         - src/earmark/audio/loading.py
         - src/earmark/audio/units.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/parallel.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/seeds.py
+        - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/libriaugmented.py
         - src/earmark/corpora/manifest.py
@@ -243,14 +259,17 @@ stages:
         - src/earmark/audio/spectra.py
         - src/earmark/audio/units.py
         - src/earmark/audio/vad.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/memory.py
         - src/earmark/core/parallel.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/seeds.py
+        - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
         - src/earmark/corpora/scanning.py
@@ -296,14 +315,17 @@ stages:
         - src/earmark/audio/spectra.py
         - src/earmark/audio/units.py
         - src/earmark/audio/vad.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/memory.py
         - src/earmark/core/parallel.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/seeds.py
+        - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
         - src/earmark/distortions
@@ -341,14 +363,17 @@ stages:
         - src/earmark/audio/spectra.py
         - src/earmark/audio/units.py
         - src/earmark/audio/vad.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/memory.py
         - src/earmark/core/parallel.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/seeds.py
+        - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
         - src/earmark/distortions
@@ -392,16 +417,20 @@ stages:
         - src/earmark/audio/spectra.py
         - src/earmark/audio/units.py
         - src/earmark/audio/vad.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
+        - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
         - src/earmark/distortions
         - src/earmark/metrics/agreement.py
         - src/earmark/metrics/bootstrap.py
         - src/earmark/reporting/card.py
+        - src/earmark/reporting/layout.py
         - src/earmark/reporting/marks.py
         - src/earmark/reporting/pages.py
         - src/earmark/stages/__main__.py
@@ -421,10 +450,13 @@ stages:
         - data/${profile}/sets/${key}
         - reports/${profile}/cards/${key}.html
         - src/earmark/audio/units.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
+        - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
         - src/earmark/corpora/sharing.py
@@ -443,10 +475,13 @@ stages:
       deps:
         - data/${profile}/corpora/${key}
         - src/earmark/audio/units.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
+        - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
         - src/earmark/corpora/sharing.py
@@ -464,10 +499,13 @@ stages:
       deps:
         - data/${profile}/corpora/${key}
         - src/earmark/audio/units.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
+        - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
         - src/earmark/corpora/sharing.py
@@ -493,8 +531,10 @@ stages:
         - src/earmark/audio/frames.py
         - src/earmark/audio/spectra.py
         - src/earmark/audio/units.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/memory.py
         - src/earmark/core/model_cards.py
         - src/earmark/core/pretrained.py
@@ -502,6 +542,7 @@ stages:
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/seeds.py
+        - src/earmark/core/template.py
         - src/earmark/core/threads.py
         - src/earmark/core/workspace.py
         - src/earmark/inference/engine.py
@@ -544,14 +585,17 @@ stages:
       - src/earmark/audio/frames.py
       - src/earmark/audio/spectra.py
       - src/earmark/audio/units.py
+      - src/earmark/core/environment.py
       - src/earmark/core/errors.py
       - src/earmark/core/files.py
+      - src/earmark/core/libraries.py
       - src/earmark/core/memory.py
       - src/earmark/core/model_cards.py
       - src/earmark/core/pretrained.py
       - src/earmark/core/progress.py
       - src/earmark/core/registry.py
       - src/earmark/core/schema.py
+      - src/earmark/core/template.py
       - src/earmark/core/threads.py
       - src/earmark/core/workspace.py
       - src/earmark/inference/engine.py
@@ -593,8 +637,10 @@ stages:
         - src/earmark/audio/loading.py
         - src/earmark/audio/spectra.py
         - src/earmark/audio/units.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/memory.py
         - src/earmark/core/model_cards.py
         - src/earmark/core/pretrained.py
@@ -602,6 +648,7 @@ stages:
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/seeds.py
+        - src/earmark/core/template.py
         - src/earmark/core/threads.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
@@ -655,12 +702,15 @@ stages:
         - src/earmark/audio/frames.py
         - src/earmark/audio/spectra.py
         - src/earmark/audio/units.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/model_cards.py
         - src/earmark/core/pretrained.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
+        - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/inference/published.py
         - src/earmark/models/p835/calibration.py
@@ -691,10 +741,13 @@ stages:
       meta: {local: true}
       deps:
         - data/${profile}/corpora/${item}
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
+        - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
         - src/earmark/stages/__main__.py
@@ -726,14 +779,17 @@ stages:
         - src/earmark/audio/spectra.py
         - src/earmark/audio/spool.py
         - src/earmark/audio/units.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/memory.py
         - src/earmark/core/model_cards.py
         - src/earmark/core/pretrained.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
+        - src/earmark/core/template.py
         - src/earmark/core/threads.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
@@ -787,10 +843,13 @@ stages:
         - src/earmark/analysis/mos_results.py
         - src/earmark/analysis/records.py
         - src/earmark/analysis/stored.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
+        - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
         - src/earmark/metrics/agreement.py
@@ -892,8 +951,10 @@ stages:
         - src/earmark/audio/spool.py
         - src/earmark/audio/units.py
         - src/earmark/audio/vad.py
+        - src/earmark/core/environment.py
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
         - src/earmark/core/memory.py
         - src/earmark/core/model_cards.py
         - src/earmark/core/pretrained.py
@@ -901,6 +962,7 @@ stages:
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/spreadsheet.py
+        - src/earmark/core/template.py
         - src/earmark/core/threads.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
@@ -936,6 +998,7 @@ stages:
         - src/earmark/reporting/circumstances.py
         - src/earmark/reporting/figures.py
         - src/earmark/reporting/latex.py
+        - src/earmark/reporting/layout.py
         - src/earmark/reporting/marks.py
         - src/earmark/reporting/pages.py
         - src/earmark/reporting/published.py
@@ -986,10 +1049,13 @@ stages:
       - src/earmark/audio/spectra.py
       - src/earmark/audio/units.py
       - src/earmark/audio/vad.py
+      - src/earmark/core/environment.py
       - src/earmark/core/errors.py
       - src/earmark/core/files.py
+      - src/earmark/core/libraries.py
       - src/earmark/core/registry.py
       - src/earmark/core/schema.py
+      - src/earmark/core/template.py
       - src/earmark/core/workspace.py
       - src/earmark/corpora/manifest.py
       - src/earmark/distortions
@@ -998,6 +1064,7 @@ stages:
       - src/earmark/reporting/card.py
       - src/earmark/reporting/figures.py
       - src/earmark/reporting/graph.py
+      - src/earmark/reporting/layout.py
       - src/earmark/reporting/localization.py
       - src/earmark/reporting/marks.py
       - src/earmark/reporting/pages.py

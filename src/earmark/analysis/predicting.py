@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from earmark.analysis.operations import operations_per_second
 from earmark.analysis.settings import MICROSOFT, PUBLISHED
 from earmark.audio.loading import load_audio
 from earmark.core.errors import EarmarkError
-from earmark.core.files import atomic, file_sha256, fingerprint
+from earmark.core.files import atomic, file_sha256, fingerprint, source_fingerprint
 from earmark.core.memory import keep_freed_memory
 from earmark.core.progress import track
 from earmark.core.threads import pinned_threads
@@ -25,23 +25,11 @@ from earmark.inference.threads import torch_threads
 from earmark.models.shared.checkpoints import Checkpoint, read_header
 from earmark.training.clips import cached_clips
 
+# As files, since the modules that are imported differ among the stages that share predictions.
 _CODE = (
-    "audio",
-    "inference",
-    "models/shared",
-    "models/p835",
-    "training/clips.py",
-    "analysis/operations.py",
-    __file__,
-)
-
-
-@cache
-def _code_fingerprint() -> str:
-    """Of files, not of imported modules, since those differ from stage to stage."""
-    places = [Path(__file__).parents[1] / place for place in _CODE]
-    files = [file for place in places for file in (place, *sorted(place.glob("*.py")))]
-    return fingerprint([file_sha256(file) for file in files if file.is_file()])
+    "analysis/operations.py", "analysis/predicting.py", "audio", "inference", "models/p835",
+    "models/shared", "training/clips.py",
+)  # fmt: skip
 
 
 def _stacked(clips: Iterable[dict[str, Any]], corpus: Corpus) -> Prediction:
@@ -62,7 +50,8 @@ class Predictor:
 
     @cached_property
     def _identity(self) -> list[str]:
-        return [file_sha256(self.path), file_sha256(self.libraries), _code_fingerprint()]
+        code = source_fingerprint(*(Path(__file__).parents[1] / place for place in _CODE))
+        return [file_sha256(self.path), file_sha256(self.libraries), code]
 
     @cached_property
     def checkpoint(self) -> Checkpoint:

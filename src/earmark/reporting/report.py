@@ -11,7 +11,7 @@ from earmark.reporting.card import set_summary
 from earmark.reporting.marks import marked
 from earmark.reporting.pages import write_page
 from earmark.reporting.published import read_literature
-from earmark.reporting.results import Results, read_json, read_rows
+from earmark.reporting.results import Results, read_rows
 from earmark.reporting.scoreboard import Scoreboard
 
 _SECTIONS = {
@@ -38,7 +38,6 @@ def _mos_run(results: Results, name: str) -> dict[str, Any]:
         | drawn
         | {
             "name": name,
-            "speed": read_json(workspace.data("speed", f"{name}.json")),
             "network": workspace.params["runs"][name].get("network", {}),
             "departures": {k: (v, paper[k]) for k, v in found["recipe"].items() if v != paper[k]},
         }

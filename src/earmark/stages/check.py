@@ -9,6 +9,7 @@ from pathlib import Path
 from earmark.analysis.settings import MICROSOFT
 from earmark.core.errors import EarmarkError
 from earmark.core.files import file_sha256, write_json, write_text
+from earmark.core.libraries import LIBRARIES
 from earmark.core.pretrained import Pretrained
 from earmark.core.progress import note
 from earmark.core.registry import member
@@ -19,11 +20,6 @@ from earmark.models.shared.base import Model, model_class
 from earmark.models.shared.encoders import pretrained_encoders
 from earmark.stages.params import Params, check
 
-LIBRARIES = (
-    "audiomentations", "av", "fast-mp3-augment", "numpy", "onnxruntime", "pedalboard", "piper-tts",
-    "pyloudnorm", "pyroomacoustics", "python-stretch", "scikit-learn", "scipy", "soundfile", "soxr",
-    "torch", "transformers", "visqol-python",
-)  # fmt: skip
 _MAY_BE_EMPTY = (
     "code", "corpora", "held_out", "localizers", "points", "predictions", "sets", "tables",
 )  # fmt: skip
