@@ -10,7 +10,7 @@ augmented: {}
 proxy_rated: {}
 splitting: {}
 sets:
-  many: {speech: speech, noise: none, rooms: none, count: 510, priors: {crop_seconds: 2, only: [clean, B1]}}
+  many: {speech: speech, noise: none, rooms: none, count: 510, priors: {crop_seconds: 3, only: [clean, B1]}}
 localizers: {}
 runs:
   mine: {model: "pausing.py:Pausing", corpus: rated, localizer: none}
