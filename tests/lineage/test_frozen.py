@@ -43,7 +43,7 @@ def test_a_record_that_would_be_untrue_is_not_frozen(workspace, earmark):
         with pytest.raises(EarmarkError, match=reason):
             frozen.freeze(localizer, Path("frozen.json"))
 
-    refused("no run of train_localizer@nobody", "nobody")
+    refused("no run that made data/toy/localizers/nobody", "nobody")
     lock = read_yaml(Path("dvc.lock"))
     lock["stages"]["render@hum"]["outs"][0]["md5"] = "rendered again.dir"
     Path("dvc.lock").write_text(json.dumps(lock))

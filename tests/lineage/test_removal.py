@@ -10,6 +10,8 @@ from earmark.core.errors import EarmarkError
 from earmark.core.schema import merge, read_yaml
 from earmark.core.workspace import Workspace
 from earmark.corpora.manifest import Corpus
+from earmark.lineage.forward import Subject
+from earmark.lineage.runs import Pipeline, Run
 from earmark.stages import augment
 from earmark.stages.params import check
 from earmark.synthesis.settings import declared_set
@@ -38,6 +40,19 @@ def test_an_exclusion_moves_nobody_else(workspace):
     assert len(kept) == len(before) - 7
     assert splits(excluding(mine=names)) == kept
     assert splits(excluding(mine=names), "proxy_rated", "proxy") == kept
+
+
+def test_a_diagnoser_holds_its_train_split_until_it_is_trained_without_it(workspace):
+    def offered(path, kind, excluded=()):
+        roles = {"speech": "mine", "voices": "mine", "noise": "noise", "rooms": "noise"}
+        params = {"diagnosers.d": roles, "splitting": {"exclude": {"mine": [*excluded]}}}
+        run = Run(f"python -m earmark.stages {kind} d", params, {}, {})
+        return Subject.find(pipeline, path).offered_to(run) is not None
+
+    pipeline, of_split = Pipeline(), {split: path for path, split in splits(excluding()).items()}
+    for kind, heard in (("teach", {"train", "val"}), ("train_diagnoser", {"train"})):
+        assert {split for split, path in of_split.items() if offered(path, kind)} == heard
+        assert not offered(of_split["train"], kind, [of_split["train"].split("/")[0]])
 
 
 def test_an_exclusion_reaches_libriaugmented(workspace, monkeypatch):

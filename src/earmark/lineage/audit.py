@@ -22,7 +22,8 @@ def _exclusion(
 ) -> Iterator[Finding]:
     workspace.data("corpora", corpus).stat()
     held = trace_forward(workspace, pipeline, Subject.find(pipeline, name, corpus))
-    holders = [*held["utterances"], *held["clips_that_may_hold_it"], *held["models"]]
+    kinds = ("utterances", "clips_that_may_hold_it", "stages_that_may_have_drawn_it", "models")
+    holders = [name for kind in kinds for name in held[kind]]
     names = ", ".join(holders) or some(held["figures"])
     yield verdict(f"{corpus}:{name}", names and f"is excluded, and is still in {names}")
 

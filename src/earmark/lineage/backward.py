@@ -7,7 +7,7 @@ from typing import Any
 from earmark.core.errors import EarmarkError
 from earmark.core.files import file_sha256
 from earmark.core.workspace import PARAMS, Workspace
-from earmark.lineage.origins import checkpoints
+from earmark.lineage.origins import CHECKPOINT_FOLDERS, SOURCE_STAGES, checkpoints
 from earmark.lineage.outside import MICROSOFT
 from earmark.lineage.record import Record, record_path
 from earmark.lineage.recording import current_record, portable
@@ -17,8 +17,7 @@ from earmark.lineage.utterances import describe_utterance
 from earmark.lineage.weights import sought_hash
 from earmark.synthesis.storage import DESCRIPTION, read_description
 
-_NAMED = ("train", "train_localizer", "adopt", "render", "table", "corpus", "own_corpus",
-          "generate", "proxy", "augment")  # fmt: skip
+_NAMED = (*CHECKPOINT_FOLDERS, "render", "table", *SOURCE_STAGES, "proxy", "augment")
 _MICROSOFT_NAMES = ("dnsmos-p835", "dnsmos-p835-personalized")
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from earmark.core.errors import EarmarkError
+from earmark.core.schema import parse
 from earmark.core.workspace import Workspace
 from earmark.corpora.manifest import MANIFEST, Corpus
 from earmark.lineage.hashing import listing
@@ -17,7 +18,8 @@ from earmark.lineage.recording import current_record
 from earmark.lineage.runs import Pipeline, Run, within
 from earmark.lineage.utterances import files_used
 from earmark.synthesis.exclusions import named
-from earmark.synthesis.sources import Folders
+from earmark.synthesis.sources import Folders, split_corpus
+from earmark.synthesis.splits import Splitting
 from earmark.synthesis.storage import PLAN
 
 _DRAWING = {
@@ -25,7 +27,9 @@ _DRAWING = {
     "proxy": ("corpora", MANIFEST),
     "augment": ("corpora", MANIFEST),
 }
-_TRAINING = ("train", "train_localizer")
+_DRAWING_AFRESH = {"teach": ("train", "val"), "train_diagnoser": ("train",)}
+"""These keep no list of their draws, so they may hold any file of these splits."""
+_TRAINING = ("train", "train_localizer", "train_diagnoser")
 
 
 def drawn_table(run: Run) -> Path:
@@ -38,6 +42,7 @@ class Subject:
     """A speaker's or a file's audio, in each corpus that has a copy of it."""
 
     clips: dict[str, pd.DataFrame]
+    corpora: dict[str, Corpus]
 
     @classmethod
     def find(cls, pipeline: Pipeline, name: str, only: str | None = None) -> "Subject":
@@ -50,7 +55,25 @@ class Subject:
         if not hashes:
             raise EarmarkError(f"{only or 'the corpora'}: no speaker or file is named '{name}'")
         found = {key: c.clips[c.clips["audio_hash"].isin(hashes)] for key, c in corpora.items()}
-        return cls({key: clips for key, clips in found.items() if len(clips)})
+        return cls({key: clips for key, clips in found.items() if len(clips)}, corpora)
+
+    def _not_excluded(self, run: Run, corpus: str) -> pd.DataFrame:
+        excluded = run.params.get("splitting", {}).get("exclude", {}).get(corpus, [])
+        return self.clips[corpus][~named(self.clips[corpus], list(map(str, excluded)))]
+
+    def offered_to(self, run: Run) -> pd.DataFrame | None:
+        """Its files, as ids, and their splits, among those that a run drew from afresh."""
+        if run.kind not in _DRAWING_AFRESH:
+            return None
+        splitting, parts = parse(Splitting, run.params["splitting"], "splitting"), []
+        for corpus in sorted(
+            {run.settings[r] for r in (*Folders._fields, "voices")} & {*self.clips}
+        ):
+            clips, _ = split_corpus(self.corpora[corpus], splitting, "source", [])
+            own = clips["path"].isin(self._not_excluded(run, corpus)["path"])
+            parts.append(clips[own & clips["split"].isin(_DRAWING_AFRESH[run.kind])])
+        rows = pd.concat(parts) if parts else pd.DataFrame()
+        return None if rows.empty else rows.assign(id=rows["path"])
 
     def drawn_by(self, run: Run, table: Path | None = None) -> pd.DataFrame | None:
         """The ids and splits of the utterances that a run made from it.
@@ -69,8 +92,7 @@ class Subject:
                 uses = files_used(made)
                 parts.append(uses[(uses["role"] == role) & uses["path"].isin(clips["path"])])
                 continue
-            excluded = run.params.get("splitting", {}).get("exclude", {}).get(corpus, [])
-            left = clips[~named(clips, list(map(str, excluded)))]
+            left = self._not_excluded(run, corpus)
             speakers = made["group"].isin([*left["group"], *left["path"]]) | made["group"].isna()
             parts += [made[speakers] if role == "speech" else made] * (not left.empty)
         rows = pd.concat(parts)[["id", "split"]].drop_duplicates() if parts else None
@@ -86,15 +108,23 @@ def trace_forward(workspace: Workspace, pipeline: Pipeline, subject: Subject) ->
     holders = {
         name: rows for name, run in runs.items() if (rows := subject.drawn_by(run)) is not None
     }
-    starts = holders | {
-        name: subject.clips[run.name]
-        for name, run in runs.items()
-        if run.kind in SOURCE_STAGES and run.name in subject.clips
+    afresh = {
+        name: rows for name, run in runs.items() if (rows := subject.offered_to(run)) is not None
     }
+    starts = (
+        holders
+        | afresh
+        | {
+            name: subject.clips[run.name]
+            for name, run in runs.items()
+            if run.kind in SOURCE_STAGES and run.name in subject.clips
+        }
+    )
     reached: set[str] = set()
     for start, rows in starts.items():
         # No model has learnt from, or been chosen on, a clip of the test split.
         barred = (*_DRAWING, *(() if rows["split"].isin(["train", "val"]).any() else _TRAINING))
+        barred += tuple(_DRAWING_AFRESH) if runs[start].kind in SOURCE_STAGES else ()
         seen, waiting = {start}, [start]
         while waiting:
             users = {n for n in graph.predecessors(waiting.pop()) if runs[n].kind not in barred}
@@ -114,6 +144,7 @@ def trace_forward(workspace: Workspace, pipeline: Pipeline, subject: Subject) ->
         "clips_that_may_hold_it": {
             runs[n].name: _by_split(rows) for n, rows in holders.items() if runs[n].kind != "plan"
         },
+        "stages_that_may_have_drawn_it": {name: _by_split(rows) for name, rows in afresh.items()},
         "models": outputs(*(workspace.data(kind).as_posix() for kind in ("localizers", "models"))),
         "figures": outputs(workspace.reports().as_posix()),
     }
@@ -139,7 +170,7 @@ def cached_objects(pipeline: Pipeline, subject: Subject) -> dict[str, str]:
 
 def _drew_on(pipeline: Pipeline, subject: Subject, run: Run) -> bool:
     if run.kind not in _DRAWING:
-        return False
+        return subject.offered_to(run) is not None
     table = drawn_table(run)
     md5 = listing(pipeline, run.outputs[table.parent.as_posix()]).get(table.name)
     if md5 and pipeline.cached(md5).exists():
@@ -154,6 +185,8 @@ def _follows(pipeline: Pipeline, run: Run, earlier: list[Run]) -> bool:
         return False
     current = pipeline.runs.values()
     for other in earlier:
+        if run.kind in _DRAWING_AFRESH and other.kind in SOURCE_STAGES:
+            continue
         if set(other.outputs.values()) & set(run.inputs.values()):
             return True
         folders = {parent.as_posix() for path in other.outputs for parent in Path(path).parents}

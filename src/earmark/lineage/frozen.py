@@ -15,7 +15,7 @@ SHIPPED = Path(__file__).parents[1] / "shipped"
 
 
 def freeze(localizer: str, out: Path) -> None:
-    """Write the record of a localizer of the workspace that is the current folder.
+    """Write the record of a localizer or diagnoser of the workspace in the current folder.
 
     It is found again by the checkpoint's hash, so ship that file unchanged.
     """
@@ -24,10 +24,11 @@ def freeze(localizer: str, out: Path) -> None:
     from earmark.lineage.recording import current_record
     from earmark.lineage.runs import Pipeline
 
-    workspace, pipeline, stage = Workspace(), Pipeline(), f"train_localizer@{localizer}"
-    if stage not in pipeline.runs:
-        raise EarmarkError(f"dvc.lock has no run of {stage} in this profile")
+    workspace, pipeline = Workspace(), Pipeline()
     folder = workspace.data("localizers", localizer)
+    stage = next((n for n, run in pipeline.runs.items() if folder.as_posix() in run.outputs), None)
+    if stage is None:
+        raise EarmarkError(f"dvc.lock has no run that made {folder}")
     if Hasher(pipeline)(str(folder)) != pipeline.runs[stage].outputs[folder.as_posix()]:
         raise EarmarkError(f"{folder} differs from its hash in dvc.lock")
     record = current_record(workspace, pipeline)

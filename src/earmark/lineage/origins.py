@@ -20,7 +20,12 @@ from earmark.lineage.runs import Run
 from earmark.lineage.weights import CHECKPOINT
 
 SOURCE_STAGES = ("corpus", "own_corpus", "generate")
-CHECKPOINT_FOLDERS = {"train": "models", "train_localizer": "localizers", "adopt": "models"}
+CHECKPOINT_FOLDERS = {
+    "train": "models",
+    "train_localizer": "localizers",
+    "train_diagnoser": "localizers",
+    "adopt": "models",
+}
 
 
 def _pinned(revision: str) -> str:

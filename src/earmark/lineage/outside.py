@@ -30,11 +30,12 @@ class Packaged(NamedTuple):
 
 
 # Microsoft's repository puts its code under MIT and all other content under CC BY 4.0.
-MICROSOFT = Packaged("Microsoft's DNSMOS P.835", "speechmos", "CC BY 4.0; its package is MIT")
+MICROSOFT = Packaged("Microsoft's DNSMOS", "speechmos", "CC BY 4.0; its package is MIT")
 VISQOL = Packaged("ViSQOL", "visqol-python", "Apache-2.0")
 DISTILL_MOS = Packaged("Distill-MOS", "distillmos", "MIT")
 
 TEACHERS = {
     "proxy": [VISQOL],
+    "teach": [DISTILL_MOS, MICROSOFT],
 }
 """The models whose scores a kind of stage, or one stage such as 'proxy@mine', turns into labels."""

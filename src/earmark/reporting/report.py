@@ -61,7 +61,7 @@ def _localizer(results: Results, name: str, test: str) -> dict[str, Any]:
         "name": name,
         "set": test,
         "titles": titles,
-        "settings": results.params["localizers"][name],
+        "settings": results.localizers[name],
         "det": [] if frames is None else localization.det_figures(frames, titles),
         "examples": localization.examples(frames, stored) if frames is not None and stored else [],
     }
@@ -70,8 +70,8 @@ def _localizer(results: Results, name: str, test: str) -> dict[str, Any]:
 def _curves(results: Results) -> dict[str, str]:
     """A run has curves as soon as it is trained, before it has results."""
     drawn = {}
-    for section, metric in (("localizers", "f1"), ("runs", "lcc")):
-        for name in results.params[section]:
+    for names, metric in ((results.localizers, "f1"), (results.params["runs"], "lcc")):
+        for name in names:
             if (table := results.curves(name)) is not None:
                 chosen = (
                     results.runs[name]["recipe"]["select_by"] if name in results.runs else metric
@@ -129,7 +129,7 @@ def _write_report(workspace: Workspace, path: Path) -> list[str]:
         localizers=[
             _localizer(results, name, test)
             for name, test in results.localized
-            if test == workspace.params["localizers"][name]["set"]
+            if test == results.localizers[name]["set"]
         ],
         runs=[_mos_run(results, name) for name in results.runs],
         by_test=_by_test(results),

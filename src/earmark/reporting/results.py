@@ -31,11 +31,17 @@ class Results:
                 self.sets[name] = StoredSet(workspace.data("sets", name))
             else:
                 self.pending.append(f"render@{name}")
-        self.localized = {
-            (name, test): found
+        diagnosers = self.params.get("diagnosers", {})
+        self.localizers = self.params["localizers"] | diagnosers
+        evaluations = {
+            (name, test): f"evaluate_localizer@{name}-{test}"
             for name in self.params["localizers"]
             for test in self.params["sets"]
-            if (found := self._results(f"{name}.{test}", f"evaluate_localizer@{name}-{test}"))
+        } | {(name, own["set"]): f"evaluate_diagnoser@{name}" for name, own in diagnosers.items()}
+        self.localized = {
+            pair: found
+            for pair, stage in evaluations.items()
+            if (found := self._results(".".join(pair), stage))
         }
         self.runs = {
             name: found

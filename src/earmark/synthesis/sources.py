@@ -54,7 +54,7 @@ class Sources:
     """For the data card. It holds no folder's location."""
 
 
-def _split(
+def split_corpus(
     corpus: Corpus, splitting: Splitting, unit: str, excluded: Sequence[str]
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     # A copy of a file under another name would otherwise reach a second split.
@@ -97,7 +97,7 @@ def gather(
     for role, corpus in corpora.items():
         if corpus is not None:
             names = (excluded or {}).get(role, [])
-            clips[role], description[role] = _split(corpus, splitting, units[role], names)
+            clips[role], description[role] = split_corpus(corpus, splitting, units[role], names)
 
     def rows(role: str, split: str) -> list[Any]:
         return list(clips[role].query("split == @split").itertuples()) if role in clips else []
