@@ -135,7 +135,9 @@ def test_latex_compiles_with_any_name_and_fits_its_pages(tmp_path):
     names += ["".join(map(chr, range(start, start + 16))) for start in range(0, 0x250, 16)]
     names += ["“a” — ≤ ≥ … \u2013 \u2018 \u2019 e\u0301"]
     grid = Grid(" ".join(names[:7]), names[:2], [[name, name] for name in names * 3])
-    (tmp_path / "table.tex").write_text(as_latex(names[0], [grid], names[:7] * 12), encoding="utf-8")
+    (tmp_path / "table.tex").write_text(
+        as_latex(names[0], [grid], names[:7] * 12), encoding="utf-8"
+    )
     (tmp_path / "paper.tex").write_text(
         r"\documentclass{article}\usepackage{booktabs,graphicx}"
         r"\begin{document}\input{table}\end{document}"
