@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 import soundfile
 
-from earmark.lineage.recording import portable
+from earmark.lineage.paths import portable
 from earmark.lineage.terms import terms_of
 from earmark.synthesis.storage import StoredSet
 from tests.graph import edit
@@ -52,6 +52,7 @@ def test_a_metric_is_traced_alike_before_and_after_the_profile_is_switched(built
     assert found["libraries"]["torch"] == version("torch")
     assert found["recorded_on"]["codecs"]["libsndfile"] == soundfile.__libsndfile_version__
     assert found["terms"]["none stated"] == ["encoder (not stated)"]
+    assert set(found["terms"]["untraced training data"]) == {"encoder", "ViSQOL"}
     assert str(built.parent) not in Path("reports/toy/lineage.json").read_text()
 
     edit(Path("params.yaml"), "profile: toy", "profile: other")

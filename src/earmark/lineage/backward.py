@@ -9,8 +9,9 @@ from earmark.core.files import file_sha256
 from earmark.core.workspace import PARAMS, Workspace
 from earmark.lineage.origins import CHECKPOINT_FOLDERS, SOURCE_STAGES, checkpoints
 from earmark.lineage.outside import MICROSOFT
+from earmark.lineage.paths import portable
 from earmark.lineage.record import Record, record_path
-from earmark.lineage.recording import current_record, portable
+from earmark.lineage.recording import current_record
 from earmark.lineage.runs import Run, overlap
 from earmark.lineage.terms import inherited
 from earmark.lineage.utterances import describe_utterance
@@ -108,7 +109,7 @@ def trace_stages(record: Record, names: list[str]) -> dict[str, Any]:
             for path, md5 in stage["inputs"].items()
             if made.get(path, md5) != md5
         ],
-        "terms": inherited(origin for stage in stages.values() for origin in stage["origins"]),
+        "terms": inherited([origin for stage in stages.values() for origin in stage["origins"]]),
         "made_by": names,
         "stages": stages,
         "code": {stage["code"]: record.code[stage["code"]] for stage in stages.values()},

@@ -1,33 +1,16 @@
 """From dvc.lock, and the headers of what the stages made, to a record."""
 
 import json
-import os
-import re
 from importlib.metadata import PackageNotFoundError
-from pathlib import PureWindowsPath
 from typing import Any
 
 from earmark.core.files import fingerprint
 from earmark.core.workspace import Workspace
 from earmark.lineage.origins import hardware, origins
+from earmark.lineage.paths import portable
 from earmark.lineage.record import Record
 from earmark.lineage.runs import Pipeline, Run, overlap
 from earmark.lineage.software import software_here
-
-_OUTSIDE = re.compile(r"[/~]|\.\./|[A-Za-z]:[\\/]")
-
-
-def portable(content: Any) -> Any:
-    """A path outside the workspace keeps only its last part, since the rest can name a user."""
-    match content:
-        case str() if _OUTSIDE.match(content):
-            home = content.rstrip("/") == os.path.expanduser("~")
-            return f"(outside)/{'' if home else PureWindowsPath(content).name}"
-        case dict():
-            return {portable(key): portable(value) for key, value in content.items()}
-        case list():
-            return [portable(value) for value in content]
-    return content
 
 
 def _outside(run: Run, libraries: dict[str, str], kept: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The terms that a result inherits, read from the wording of its sources' licences."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 _WORDING = {
@@ -14,6 +14,7 @@ _WORDING = {
 }
 _FREE = r"CC0([ -]1\.0)?|public domain"
 UNRECOGNISED = "other terms: read the licence"
+UNTRACED = "untraced training data"
 
 
 def terms_of(licence: str) -> list[str]:
@@ -23,11 +24,12 @@ def terms_of(licence: str) -> list[str]:
     return found or [UNRECOGNISED]
 
 
-def inherited(origins: Iterable[dict[str, Any]]) -> dict[str, list[str]]:
+def inherited(origins: Sequence[dict[str, Any]]) -> dict[str, list[str]]:
     """Each term, strictest first, with the sources that bring it."""
     sources = {f"{o['name']} ({o['licence']})": o["licence"] for o in origins if "licence" in o}
-    return {
-        term: names
+    found = {
+        term: [name for name, licence in sources.items() if term in terms_of(licence)]
         for term in (*_WORDING, UNRECOGNISED)
-        if (names := [name for name, licence in sources.items() if term in terms_of(licence)])
     }
+    found[UNTRACED] = list(dict.fromkeys(o["name"] for o in origins if "training_data" in o))
+    return {term: names for term, names in found.items() if names}

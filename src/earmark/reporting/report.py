@@ -6,6 +6,7 @@ from typing import Any
 from earmark.analysis.set_tables import class_counts
 from earmark.analysis.settings import Definition, read_definitions
 from earmark.core.workspace import Workspace
+from earmark.lineage.paths import portable
 from earmark.reporting import figures, graph, localization
 from earmark.reporting.card import set_summary
 from earmark.reporting.marks import marked
@@ -38,7 +39,7 @@ def _mos_run(results: Results, name: str) -> dict[str, Any]:
         | drawn
         | {
             "name": name,
-            "network": workspace.params["runs"][name].get("network", {}),
+            "network": portable(workspace.params["runs"][name].get("network", {})),
             "departures": {k: (v, paper[k]) for k, v in found["recipe"].items() if v != paper[k]},
         }
     )
@@ -61,7 +62,7 @@ def _localizer(results: Results, name: str, test: str) -> dict[str, Any]:
         "name": name,
         "set": test,
         "titles": titles,
-        "settings": results.localizers[name],
+        "settings": portable(results.localizers[name]),
         "det": [] if frames is None else localization.det_figures(frames, titles),
         "examples": localization.examples(frames, stored) if frames is not None and stored else [],
     }
