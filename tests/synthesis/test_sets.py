@@ -103,6 +103,14 @@ def test_labels_are_true(stored, source_folders):
                 assert weighted_db(wet) == pytest.approx(weighted_db(dry), abs=0.5)
 
 
+def test_reverberation_is_simulated_where_no_rooms_are_given(source_folders, tmp_path):
+    (tmp_path / "priors.yaml").write_text("{only: [A5], crop_seconds: 3}")
+    synth(source_folders / "speech", 10, tmp_path / "set", priors=tmp_path / "priors.yaml", jobs=1)
+    for utterance in utterances(StoredSet(tmp_path / "set")):
+        values = utterance.steps[0][0]["values"]
+        assert values["room_file"] is None and 0.3 <= values["rt60_seconds"] <= 1.5
+
+
 def weighted_db(audio):
     for stage in pyloudnorm.Meter(16000)._filters.values():
         audio = stage.apply_filter(audio)

@@ -38,7 +38,9 @@ class Reverb(Distortion):
     def draw(cls, prior: Any, rng: np.random.Generator, library: Library) -> Self:
         if library.rooms:
             return cls(room_file=library.rooms[int(rng.integers(len(library.rooms)))])
-        return cls(**{name: draw_value(value, rng) for name, value in prior})
+        return cls(
+            **{name: draw_value(getattr(prior, name), rng) for name in cls.Prior.model_fields}
+        )
 
     def context(self, span_length: int) -> tuple[int, int]:
         return to_samples(1.5), _ONSET
