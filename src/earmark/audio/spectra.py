@@ -1,32 +1,43 @@
 """Short-time spectra in NumPy, for code that must not pay for importing torch."""
 
+from functools import cache
+
 import numpy as np
 import scipy.fft
 from numpy.typing import NDArray
 
 from earmark.audio.units import SAMPLE_RATE, Waveform
 
+
+@cache
+def _hann(size: int) -> Waveform:
+    return np.hanning(size + 1)[:-1].astype(np.float32)
+
+
 FFT_SIZE = 512
 HOP = 128
 _OVERLAP = FFT_SIZE // HOP
-WINDOW = np.hanning(FFT_SIZE + 1)[:-1].astype(np.float32)
+WINDOW = _hann(FFT_SIZE)
 FREQUENCIES = np.fft.rfftfreq(FFT_SIZE, 1 / SAMPLE_RATE)
 
 
-def stft(waveform: Waveform) -> NDArray[np.complex64]:
+def stft(waveform: Waveform, size: int = FFT_SIZE) -> NDArray[np.complex64]:
     """Frames x bins. The padding puts every sample under the same number of windows."""
-    padded = np.pad(waveform, (FFT_SIZE - HOP, FFT_SIZE - 1))
-    frames = np.lib.stride_tricks.sliding_window_view(padded, FFT_SIZE)[::HOP]
-    return np.asarray(scipy.fft.rfft(frames * WINDOW))
+    hop = size // _OVERLAP
+    padded = np.pad(waveform, (size - hop, size - 1))
+    frames = np.lib.stride_tricks.sliding_window_view(padded, size)[::hop]
+    return np.asarray(scipy.fft.rfft(frames * _hann(size)))
 
 
 def istft(spectrum: NDArray[np.complex64], length: int) -> Waveform:
-    frames = scipy.fft.irfft(spectrum) * (WINDOW * (HOP / (WINDOW @ WINDOW)))
-    parts = frames.reshape(len(frames), _OVERLAP, HOP)
-    summed = np.zeros((len(frames) + _OVERLAP - 1, HOP), np.float32)
+    size = 2 * (spectrum.shape[1] - 1)
+    hop, window = size // _OVERLAP, _hann(size)
+    frames = scipy.fft.irfft(spectrum) * (window * (hop / (window @ window)))
+    parts = frames.reshape(len(frames), _OVERLAP, hop)
+    summed = np.zeros((len(frames) + _OVERLAP - 1, hop), np.float32)
     for part in range(_OVERLAP):
         summed[part : part + len(frames)] += parts[:, part]
-    return summed.ravel()[FFT_SIZE - HOP :][:length]
+    return summed.ravel()[size - hop :][:length]
 
 
 def mel_filters(bands: int, fft_size: int) -> NDArray[np.float32]:

@@ -19,6 +19,8 @@ class Library:
     noises: Sequence[tuple[str, int]] = ()
     """Each with its length in samples."""
     rooms: Sequence[str] = ()
+    talkers: Sequence[tuple[str, int]] = ()
+    """Speech to compete with, by absolute paths. A stored set has none."""
 
 
 @dataclass(frozen=True)

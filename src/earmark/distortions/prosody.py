@@ -14,18 +14,20 @@ from earmark.distortions.ranges import Range, within
 from earmark.distortions.transcoding import resample
 
 
-def _stretch(speech: Waveform, rate: float) -> Waveform:
-    return pedalboard.time_stretch(speech[None], SAMPLE_RATE, rate, high_quality=False)[0]
+class Stretching(Distortion):
+    costly: ClassVar[bool] = True
+
+    def stretch(self, speech: Waveform, rate: float) -> Waveform:
+        return pedalboard.time_stretch(speech[None], SAMPLE_RATE, rate, high_quality=False)[0]
 
 
-class TimeStretch(Distortion):
+class TimeStretch(Stretching):
     """The span plays at `rate` from its own start and keeps its length, so nothing later moves.
 
     At rate 1.5, a span of 2 s plays the 3 s of speech that begin with it.
     """
 
     rate: float
-    costly: ClassVar[bool] = True
 
     class Prior(Schema):
         rate: list[Annotated[Range, within(0.25, 4)]] = Field(min_length=1)
@@ -36,22 +38,21 @@ class TimeStretch(Distortion):
 
     def apply(self, speech: Waveform, scene: Scene) -> Waveform:
         lead = scene.span.start - round(scene.span.start / self.rate)
-        stretched = _stretch(speech, self.rate)
+        stretched = self.stretch(speech, self.rate)
         return fit(
             np.concatenate([speech[: max(lead, 0)], stretched[max(-lead, 0) :]]), len(speech)
         )
 
 
-class PitchShift(Distortion):
+class PitchShift(Stretching):
     """Every frequency times 2^(semitones/12), at the same tempo."""
 
     semitones: float
-    costly: ClassVar[bool] = True
 
     class Prior(Schema):
         semitones: list[Annotated[Range, within(-24, 24)]] = Field(min_length=1)
 
     def apply(self, speech: Waveform, scene: Scene) -> Waveform:
         ratio = 2 ** (self.semitones / 12)
-        shifted = resample(_stretch(speech, 1 / ratio), SAMPLE_RATE * ratio, SAMPLE_RATE)
+        shifted = resample(self.stretch(speech, 1 / ratio), SAMPLE_RATE * ratio, SAMPLE_RATE)
         return fit(shifted, len(speech))

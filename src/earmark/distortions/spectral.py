@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import uniform_filter
 
-from earmark.audio.spectra import FFT_SIZE, FREQUENCIES, HOP, istft, mel_filters, stft
-from earmark.audio.units import Waveform, to_samples
+from earmark.audio.spectra import FFT_SIZE, HOP, istft, mel_filters, stft
+from earmark.audio.units import SAMPLE_RATE, Waveform, to_samples
 from earmark.core.schema import Schema
 from earmark.distortions.base import Distortion, Scene
 from earmark.distortions.ranges import IntRange, Range, within
@@ -27,60 +27,66 @@ def _with_magnitude(
     return spectrum * (magnitude / (np.abs(spectrum) + 1e-12))
 
 
-class PhaseRandomization(Distortion):
+class Spectral(Distortion):
+    costly: ClassVar[bool] = True
+
+    def frame_size(self) -> int:
+        return FFT_SIZE
+
+
+class PhaseRandomization(Spectral):
     """Each bin's phase is turned by up to `strength` times 180 degrees, either way."""
 
     strength: float
-    costly: ClassVar[bool] = True
 
     class Prior(Schema):
         strength: Annotated[Range, within(0, 1)]
 
     def apply(self, speech: Waveform, scene: Scene) -> Waveform:
-        spectrum = stft(speech)
+        spectrum = stft(speech, self.frame_size())
         turn = _random_phase(spectrum.shape, self.strength, scene.rng)
         return istft(spectrum * turn, len(speech))
 
 
-class SpectralSmoothing(Distortion):
+class SpectralSmoothing(Spectral):
     """The magnitude is averaged over a box in time and frequency. The phase is kept."""
 
     width_ms: float
     width_hz: float
-    costly: ClassVar[bool] = True
 
     class Prior(Schema):
         width_ms: Annotated[Range, within(0, 200)]
         width_hz: Annotated[Range, within(0, 4000)]
 
     def apply(self, speech: Waveform, scene: Scene) -> Waveform:
-        spectrum = stft(speech)
-        widths = to_samples(self.width_ms / 1000) / HOP, self.width_hz / FREQUENCIES[1]
+        size = self.frame_size()
+        spectrum, hop = stft(speech, size), HOP * size // FFT_SIZE
+        widths = to_samples(self.width_ms / 1000) / hop, self.width_hz / (SAMPLE_RATE / size)
         box = [int(width // 2) * 2 + 1 for width in widths]  # Odd, so that nothing shifts.
         return istft(_with_magnitude(spectrum, uniform_filter(np.abs(spectrum), box)), len(speech))
 
 
 @cache
-def _mel_and_inverse(bands: int) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    filters = mel_filters(bands, FFT_SIZE).T
+def _mel_and_inverse(bands: int, size: int) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    filters = mel_filters(bands, size).T
     return filters, np.linalg.pinv(filters).astype(np.float32)
 
 
-class MelReconstruction(Distortion):
+class MelReconstruction(Spectral):
     """Speech rebuilt from its mel spectrogram alone, with the phase found by Griffin-Lim."""
 
     bands: int
     iterations: int
-    costly: ClassVar[bool] = True
 
     class Prior(Schema):
         bands: Annotated[IntRange, within(8, 128)]
         iterations: Annotated[IntRange, within(0, 200)]
 
     def apply(self, speech: Waveform, scene: Scene) -> Waveform:
-        to_mel, from_mel = _mel_and_inverse(self.bands)
-        magnitude = (np.abs(stft(speech)) @ to_mel @ from_mel).clip(0)
+        size = self.frame_size()
+        to_mel, from_mel = _mel_and_inverse(self.bands, size)
+        magnitude = (np.abs(stft(speech, size)) @ to_mel @ from_mel).clip(0)
         rebuilt = istft(magnitude * _random_phase(magnitude.shape, 1, scene.rng), len(speech))
         for _ in range(self.iterations):
-            rebuilt = istft(_with_magnitude(stft(rebuilt), magnitude), len(speech))
+            rebuilt = istft(_with_magnitude(stft(rebuilt, size), magnitude), len(speech))
         return rebuilt
