@@ -123,7 +123,7 @@ def test_someone_elses_labels_or_page_are_not_replaced(earmark, option, suffix):
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [
-        ([], 1, "ships no localizer. Train one"),
+        ([*BAM, "--call"], 1, "cannot accept a call as normal"),
         (["--model", "dnsmos-p835"], 1, "cannot locate damage"),
         ([*BAM, "--frames", "--mos-model", BAM[1]], 1, "gives no frame-level MOS"),
         ([*BAM, "--frames", "--per-file"], 2, "not both"),

@@ -13,7 +13,7 @@ def score(
     paths: batch.Paths = None,
     model: Annotated[
         str,
-        Option(help="dnsmos-p835, dnsmos-p835-personalized, a checkpoint, or DNSMOS Pro weights."),
+        Option(help="earmark, dnsmos-p835, dnsmos-p835-personalized, or a file of weights."),
     ] = "dnsmos-p835",
     output: batch.Output = None,
     file_list: batch.FileList = None,

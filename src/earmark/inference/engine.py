@@ -27,7 +27,8 @@ class Engine:
 
     def predict(self, clip: Clip, window: Window) -> Prediction:
         """Over several windows, per-frame outputs are joined and the rest averaged by duration."""
-        return self._run(self.model, clip, window, lambda name: name.startswith("frame_"))
+        outputs = self._run(self.model, clip, window, lambda name: name.startswith("frame_"))
+        return outputs | self.model.pooled(outputs)
 
     def frozen_frames(self, clip: Clip) -> Prediction:
         whole = Window(seconds=20, anchor="all", pad="zeros")

@@ -29,6 +29,7 @@ class WholeClips:
         self._engine = Engine(model)
         self._window = recipe.window.model_copy(update={"anchor": "all"})
         self.localizes = model.localizes
+        self.classes = model.classes
 
     def __call__(self, waveform: Audio, threads: int = 1) -> Prediction:
         window = self._window

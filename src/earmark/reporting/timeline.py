@@ -44,6 +44,7 @@ def write_timeline(
         linked=bool(linked),
         threshold=findings.threshold,
         has_mos=findings.mos is not None,
+        has_classes=bool(findings.classes),
         spans=findings.spans(),
         strip_seconds=min(seconds, _STRIP_FRAMES * FRAME_SAMPLES / SAMPLE_RATE),
         strips=[_strip(waveform, findings, first) for first in firsts],

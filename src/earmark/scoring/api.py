@@ -8,9 +8,10 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from earmark.core.errors import EarmarkError
+from earmark.core.shipped import NAME
 from earmark.scoring.arrays import Array
-from earmark.scoring.choices import DNSMOS, Choice
-from earmark.scoring.locations import Locate, choose_localizer, choose_unit
+from earmark.scoring.choices import Choice
+from earmark.scoring.locations import Locate, choose_unit
 from earmark.scoring.running import run
 from earmark.scoring.scores import Score
 from earmark.scoring.sources import Source, expand
@@ -26,7 +27,7 @@ def score(
     audio: Any,
     sample_rate: int | None = None,
     *,
-    model: PathLike = DNSMOS,
+    model: PathLike = "dnsmos-p835",
     channel: int | None = None,
     per_channel: bool = False,
     jobs: int | None = None,
@@ -45,7 +46,8 @@ def locate(
     audio: Any,
     sample_rate: int | None = None,
     *,
-    model: PathLike | None = None,
+    model: PathLike = NAME,
+    call: bool = False,
     mos_model: PathLike | None = None,
     frames: bool = False,
     per_file: bool = False,
@@ -58,16 +60,17 @@ def locate(
 ) -> pd.DataFrame:
     """Find the damaged spans of each clip, or give a row for each 160 ms frame or each file.
 
-    `audio` is as for `score`. `model` is a localizer or a DAMOS checkpoint. `labels` and `html`
-    are folders for Audacity label tracks and for pages.
+    `audio` is as for `score`. With `call`, a healthy call's codec and band are not damage.
+    `labels` and `html` are folders for Audacity label tracks and for pages.
     """
     sources = _sources(audio, sample_rate)
     task = Locate(
-        choose_localizer(model),
+        Choice.of(model),
         Choice.of(mos_model) if mos_model else None,
         choose_unit(frames, per_file),
         threshold,
         Views.of(Path(labels) if labels else None, Path(html) if html else None, sources),
+        call,
         channel=channel,
         per_channel=per_channel,
     )

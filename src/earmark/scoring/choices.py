@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from earmark.core.errors import EarmarkError
 from earmark.core.files import file_sha256
+from earmark.core.shipped import NAME, SHIPPED
 from earmark.scoring.sources import stamp
 
 if TYPE_CHECKING:
@@ -33,11 +34,12 @@ class Choice:
         name = os.fspath(model)
         if name in (DNSMOS, PERSONALIZED):
             return cls(name, None, version("speechmos"))
-        file = Path(name, _IN_A_RUNS_FOLDER) if Path(name).is_dir() else Path(name)
+        path = SHIPPED / "model" if name == NAME else Path(name)
+        file = path / _IN_A_RUNS_FOLDER if path.is_dir() else path
         if not file.is_file():
             raise EarmarkError(
-                f"no model '{name}': give {DNSMOS}, {PERSONALIZED}, a .safetensors file, or a "
-                f"folder that holds {_IN_A_RUNS_FOLDER}"
+                f"no model '{name}': give {NAME}, {DNSMOS}, {PERSONALIZED}, a .safetensors file, "
+                f"or a folder that holds {_IN_A_RUNS_FOLDER}"
             )
         return cls(name, file, stamp(file))
 

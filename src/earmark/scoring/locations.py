@@ -1,12 +1,11 @@
 """Where each file is damaged: a row for each span, frame or file."""
 
-import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
 
-from earmark.audio.frames import frame_labels
+from earmark.audio.frames import frame_labels, runs
 from earmark.audio.spool import Audio
 from earmark.audio.units import to_samples
 from earmark.audio.vad import Vad
@@ -20,8 +19,6 @@ if TYPE_CHECKING:
     from earmark.inference.whole import WholeClips
 
 Unit: TypeAlias = Literal["span", "frame", "file"]
-UNCLASSIFIED = "unclassified"
-"""BAM says that a frame is damaged, but not how."""
 _VAD_SAMPLES = to_samples(600)
 """Speech is judged against the loudest moment of each stretch of this length."""
 _COLUMNS = {
@@ -29,15 +26,8 @@ _COLUMNS = {
     "frame": ["frame", "probability", "distorted", "start"],
     "file": ["status", "seconds", "speech_seconds", "damaged_seconds", "damaged_share", "spans"],
 }
-
-
-def choose_localizer(model: str | os.PathLike[str] | None) -> Choice:
-    if model is None:
-        raise EarmarkError(
-            "locate needs a model, and earmark ships no localizer. Train one with `dvc repro` in "
-            "a workspace, then give --model data/<profile>/localizers/bam, or a DAMOS checkpoint"
-        )
-    return Choice.of(model)
+_CLASS_COLUMNS = {"span": ["description"], "frame": ["distortion"], "file": []}
+_ON_A_CALL = "frame_call_probability"
 
 
 def choose_unit(frames: bool, per_file: bool) -> Unit:
@@ -53,6 +43,8 @@ class Locate(Task):
     unit: Unit
     threshold: float
     views: Views
+    call: bool = False
+    """Whether the codec and band of a healthy call are normal."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -60,10 +52,12 @@ class Locate(Task):
             raise EarmarkError(f"the threshold must be from 0 to 1, and is {self.threshold}")
 
     def columns(self) -> list[str]:
-        self._localizer()
-        mos = ["mos", "mos_raw"] if self._rater() and self.unit == "frame" else []
+        localizer, rater = self._localizer(), self._rater()
+        classes = _CLASS_COLUMNS[self.unit] if localizer.classes else []
+        shows_mos = self.unit == "frame" or localizer is rater or self.mos_model
+        mos = ["mos", "mos_raw"] if rater and shows_mos else []
         named = ["mos_model", "mos_weights_sha256"] if mos and self.mos_model else []
-        return self.framed([*_COLUMNS[self.unit], *mos, *named])
+        return self.framed([*_COLUMNS[self.unit], *classes, *mos, *named])
 
     def provenance(self) -> Row:
         cells = {"model": self.model.name, "weights_sha256": self.model.sha256}
@@ -72,14 +66,23 @@ class Locate(Task):
         return cells
 
     def rows(self, heard: Heard, threads: int) -> list[Row]:
-        waveform, rater, mos = heard.waveform, self._rater(), None
-        require_finite(probability := self._localizer()(waveform, threads)["frame_probability"])
-        if rater:
-            require_finite(mos := rater(waveform, threads)["frame_mos"])
-        findings = Findings(len(waveform), probability, self.threshold, mos)
+        waveform, localizer, rater = heard.waveform, self._localizer(), self._rater()
+        found = rated = localizer(waveform, threads)
+        require_finite(probability := found[_ON_A_CALL if self.call else "frame_probability"])
+        if rater and rater is not localizer:
+            require_finite((rated := rater(waveform, threads))["frame_mos"])
+        findings = Findings(
+            len(waveform),
+            probability,
+            self.threshold,
+            rated.get("frame_mos"),
+            found.get("frame_class"),
+            localizer.classes,
+        )
         self.views.write(heard, findings, self.provenance())
         if self.unit == "file":
-            return [_file_row(findings, waveform)]
+            mos = on_scale("mos", float(rated["mos"])) if "mos" in rated else {}
+            return [_file_row(findings, waveform) | mos]
         return _frame_rows(findings) if self.unit == "frame" else _span_rows(findings)
 
     def failure(self, reason: str) -> list[Row]:
@@ -91,36 +94,57 @@ class Locate(Task):
                 f"{self.model.name} cannot locate damage: give a localizer, or a DAMOS checkpoint "
                 "that holds one"
             )
+        if self.call and _ON_A_CALL not in found.dimensions:
+            raise EarmarkError(
+                f"{self.model.name} cannot accept a call as normal: the default model can, and "
+                "another must be trained on a set whose priors name that channel"
+            )
         return found
 
     def _rater(self) -> "WholeClips | None":
-        """The source of frame-level MOS. It costs far more than a localizer, so only if shown."""
-        if self.unit != "frame" and not self.views.pages:
-            return None
+        """The source of frame-level MOS. DAMOS is slow, so it runs only if asked for."""
+        if not self.mos_model:
+            if "frame_mos" in self._localizer().dimensions:
+                return self._localizer()
+            if self.unit != "frame" and not self.views.pages:
+                return None
         choice = self.mos_model or self.model
         network = load_trained(choice)[0] if choice.file else None
-        if network and not network.localizes and "frame_mos" in network.dimensions:
+        if network and "frame_mos" in network.dimensions:
             return network
         if self.mos_model:
-            raise EarmarkError(f"{choice.name} gives no frame-level MOS; DAMOS does")
+            raise EarmarkError(
+                f"{choice.name} gives no frame-level MOS; the default model and DAMOS do"
+            )
         return None
 
 
 def _span_rows(findings: Findings) -> list[Row]:
     return [
-        {"start": a, "end": b, "distortion": UNCLASSIFIED, "confidence": round(mean, DECIMALS)}
-        for a, b, mean in findings.spans()
+        {
+            "start": span.start,
+            "end": span.end,
+            "distortion": span.code,
+            "confidence": round(span.confidence, DECIMALS),
+            "description": span.title,
+            **({} if span.mos is None else on_scale("mos", span.mos)),
+        }
+        for span in findings.spans()
     ]
 
 
 def _frame_rows(findings: Findings) -> list[Row]:
     starts, distorted = findings.edges.tolist(), findings.distorted
+    codes: list[str | None] = [None] * len(distorted)
+    for (first, end), span in zip(runs(distorted), findings.spans(), strict=True):
+        codes[first:end] = [span.code] * (end - first)
     return [
         {
             "frame": frame,
             "probability": round(probability, DECIMALS),
             "distorted": int(distorted[frame]),
             "start": starts[frame],
+            "distortion": codes[frame],
             **({} if findings.mos is None else on_scale("mos", float(findings.mos[frame]))),
         }
         for frame, probability in enumerate(findings.probability.tolist())

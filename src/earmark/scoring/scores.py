@@ -38,6 +38,6 @@ class Score(Task):
         if self.model.file is None:
             return list(SCALES)
         network, _ = load_trained(self.model)
-        if network.localizes:
+        if "mos" not in network.dimensions:
             raise EarmarkError(f"{self.model.name} is a localizer, and gives no MOS: use locate")
         return [name for name, axes in network.dimensions.items() if axes == 0]

@@ -33,7 +33,10 @@ class Views:
     def write(self, heard: Heard, findings: Findings, provenance: Row) -> None:
         if self.labels:
             path = self._target(self.labels, heard, "labels.txt")
-            lines = [f"{a:.6f}\t{b:.6f}\tdistorted ({p:.2f})\n" for a, b, p in findings.spans()]
+            lines = [
+                f"{span.start:.6f}\t{span.end:.6f}\t{span.title} ({span.confidence:.2f})\n"
+                for span in findings.spans()
+            ]
             # Tracks get corrected by hand, and then still look like ours.
             if path.is_file() and path.read_text("utf-8", "replace") not in ("", "".join(lines)):
                 raise EarmarkError(f"{path} holds other labels: move it, or choose another folder")

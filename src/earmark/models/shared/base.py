@@ -55,6 +55,11 @@ class Model(nn.Module):
         super().__init__()
         self.config = config
 
+    @property
+    def classes(self) -> dict[str, str]:
+        """The code and title of each column of `frame_class`, if it says what the damage is."""
+        return {}
+
     @classmethod
     def listener_slots(cls, config: Any) -> int:
         """How many listeners it can tell apart, the mean listener included."""
@@ -85,6 +90,10 @@ class Model(nn.Module):
 
     def loss(self, outputs: Outputs, batch: Batch) -> Tensor:
         raise NotImplementedError
+
+    def pooled(self, frames: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+        """A clip's scores, if they follow from the outputs for all of its frames."""
+        return {}
 
     def teacher_loss(self, outputs: Outputs, teacher: Outputs) -> Tensor | float:
         """Added to the loss when the recipe has a teacher, which heard the same batch."""
