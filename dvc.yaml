@@ -273,7 +273,19 @@ stages:
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
         - src/earmark/corpora/scanning.py
-        - src/earmark/distortions
+        - src/earmark/distortions/amplitude.py
+        - src/earmark/distortions/bandwidth.py
+        - src/earmark/distortions/base.py
+        - src/earmark/distortions/catalogue.py
+        - src/earmark/distortions/codecs.py
+        - src/earmark/distortions/noise.py
+        - src/earmark/distortions/packets.py
+        - src/earmark/distortions/prosody.py
+        - src/earmark/distortions/ranges.py
+        - src/earmark/distortions/reverb.py
+        - src/earmark/distortions/spectral.py
+        - src/earmark/distortions/transcoding.py
+        - src/earmark/distortions/vocoder.py
         - src/earmark/stages/__main__.py
         - src/earmark/stages/proxy.py
         - src/earmark/synthesis/building.py
@@ -328,7 +340,19 @@ stages:
         - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
-        - src/earmark/distortions
+        - src/earmark/distortions/amplitude.py
+        - src/earmark/distortions/bandwidth.py
+        - src/earmark/distortions/base.py
+        - src/earmark/distortions/catalogue.py
+        - src/earmark/distortions/codecs.py
+        - src/earmark/distortions/noise.py
+        - src/earmark/distortions/packets.py
+        - src/earmark/distortions/prosody.py
+        - src/earmark/distortions/ranges.py
+        - src/earmark/distortions/reverb.py
+        - src/earmark/distortions/spectral.py
+        - src/earmark/distortions/transcoding.py
+        - src/earmark/distortions/vocoder.py
         - src/earmark/stages/__main__.py
         - src/earmark/stages/plan.py
         - src/earmark/synthesis/building.py
@@ -376,7 +400,19 @@ stages:
         - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
-        - src/earmark/distortions
+        - src/earmark/distortions/amplitude.py
+        - src/earmark/distortions/bandwidth.py
+        - src/earmark/distortions/base.py
+        - src/earmark/distortions/catalogue.py
+        - src/earmark/distortions/codecs.py
+        - src/earmark/distortions/noise.py
+        - src/earmark/distortions/packets.py
+        - src/earmark/distortions/prosody.py
+        - src/earmark/distortions/ranges.py
+        - src/earmark/distortions/reverb.py
+        - src/earmark/distortions/spectral.py
+        - src/earmark/distortions/transcoding.py
+        - src/earmark/distortions/vocoder.py
         - src/earmark/stages/__main__.py
         - src/earmark/stages/render.py
         - src/earmark/synthesis/building.py
@@ -426,7 +462,19 @@ stages:
         - src/earmark/core/template.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
-        - src/earmark/distortions
+        - src/earmark/distortions/amplitude.py
+        - src/earmark/distortions/bandwidth.py
+        - src/earmark/distortions/base.py
+        - src/earmark/distortions/catalogue.py
+        - src/earmark/distortions/codecs.py
+        - src/earmark/distortions/noise.py
+        - src/earmark/distortions/packets.py
+        - src/earmark/distortions/prosody.py
+        - src/earmark/distortions/ranges.py
+        - src/earmark/distortions/reverb.py
+        - src/earmark/distortions/spectral.py
+        - src/earmark/distortions/transcoding.py
+        - src/earmark/distortions/vocoder.py
         - src/earmark/metrics/agreement.py
         - src/earmark/metrics/bootstrap.py
         - src/earmark/reporting/card.py
@@ -438,6 +486,7 @@ stages:
         - src/earmark/synthesis/priors.py
         - src/earmark/synthesis/rules.py
         - src/earmark/synthesis/storage.py
+        - src/earmark/synthesis/utterance.py
       outs:
         - reports/${profile}/cards/${key}.html: {push: false}
 
@@ -546,11 +595,13 @@ stages:
         - src/earmark/core/threads.py
         - src/earmark/core/workspace.py
         - src/earmark/inference/engine.py
+        - src/earmark/inference/findings.py
         - src/earmark/inference/threads.py
         - src/earmark/inference/windows.py
         - src/earmark/metrics/detection.py
         - src/earmark/models/shared/base.py
         - src/earmark/models/shared/checkpoints.py
+        - src/earmark/models/shared/cues.py
         - src/earmark/models/shared/encoders.py
         - src/earmark/models/shared/hardware.py
         - src/earmark/models/shared/recipe.py
@@ -570,7 +621,7 @@ stages:
       plots:
         - reports/${profile}/curves/${key}.csv: {cache: false, x: epoch, y: loss}
 
-  evaluate_localizer:
+  evaluate_localizer: &evaluate_localizer
     matrix:
       localizer: ${localizers}
       set: ${sets}
@@ -599,11 +650,13 @@ stages:
       - src/earmark/core/threads.py
       - src/earmark/core/workspace.py
       - src/earmark/inference/engine.py
+      - src/earmark/inference/findings.py
       - src/earmark/inference/threads.py
       - src/earmark/inference/windows.py
       - src/earmark/metrics/detection.py
       - src/earmark/models/shared/base.py
       - src/earmark/models/shared/checkpoints.py
+      - src/earmark/models/shared/cues.py
       - src/earmark/models/shared/encoders.py
       - src/earmark/models/shared/hardware.py
       - src/earmark/models/shared/recipe.py
@@ -619,6 +672,186 @@ stages:
     metrics:
       - reports/${profile}/metrics/${item.localizer}.${item.set}.val.json: {cache: false}
       - reports/${profile}/metrics/${item.localizer}.${item.set}.test.json: {cache: false}
+
+  teach:
+    foreach: ${diagnosers}
+    do:
+      cmd: python -m earmark.stages teach ${key}
+      meta: {threads: 8, memory_gb: 16, minutes: 120}
+      params: ["diagnosers.${key}.drawing", "diagnosers.${key}.lessons", splitting]
+      deps:
+        - data/${profile}/libraries.json
+        - data/${profile}/corpora/${item.speech}
+        - data/${profile}/corpora/${item.voices}
+        - data/${profile}/corpora/${item.noise}
+        - data/${profile}/corpora/${item.rooms}
+        - pipeline/plugins
+        - src/earmark/audio/editing.py
+        - src/earmark/audio/equalizing.py
+        - src/earmark/audio/frames.py
+        - src/earmark/audio/loading.py
+        - src/earmark/audio/loudness.py
+        - src/earmark/audio/spectra.py
+        - src/earmark/audio/spool.py
+        - src/earmark/audio/units.py
+        - src/earmark/audio/vad.py
+        - src/earmark/core/environment.py
+        - src/earmark/core/errors.py
+        - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
+        - src/earmark/core/memory.py
+        - src/earmark/core/parallel.py
+        - src/earmark/core/progress.py
+        - src/earmark/core/registry.py
+        - src/earmark/core/schema.py
+        - src/earmark/core/seeds.py
+        - src/earmark/core/template.py
+        - src/earmark/core/workspace.py
+        - src/earmark/corpora/manifest.py
+        - src/earmark/distortions
+        - src/earmark/inference/dnsmos.py
+        - src/earmark/inference/engine.py
+        - src/earmark/inference/threads.py
+        - src/earmark/inference/windows.py
+        - src/earmark/models/localizers/diagnoser.py
+        - src/earmark/models/p835/calibration.py
+        - src/earmark/models/p835/fast_layers.py
+        - src/earmark/models/p835/networks.py
+        - src/earmark/models/p835/scorer.py
+        - src/earmark/models/p835/sharing.py
+        - src/earmark/models/p835/weights.py
+        - src/earmark/models/p835/windows.py
+        - src/earmark/models/p835/winograd.py
+        - src/earmark/models/shared/base.py
+        - src/earmark/models/shared/checkpoints.py
+        - src/earmark/models/shared/cues.py
+        - src/earmark/models/shared/hardware.py
+        - src/earmark/models/shared/recipe.py
+        - src/earmark/stages/__main__.py
+        - src/earmark/stages/teach.py
+        - src/earmark/synthesis/building.py
+        - src/earmark/synthesis/damage.py
+        - src/earmark/synthesis/exclusions.py
+        - src/earmark/synthesis/feasibility.py
+        - src/earmark/synthesis/fresh/calls.py
+        - src/earmark/synthesis/fresh/drawing.py
+        - src/earmark/synthesis/fresh/recordings.py
+        - src/earmark/synthesis/fresh/settings.py
+        - src/earmark/synthesis/planning.py
+        - src/earmark/synthesis/priors.py
+        - src/earmark/synthesis/quotas.py
+        - src/earmark/synthesis/rendering.py
+        - src/earmark/synthesis/rules.py
+        - src/earmark/synthesis/settings.py
+        - src/earmark/synthesis/sources.py
+        - src/earmark/synthesis/spans.py
+        - src/earmark/synthesis/splits.py
+        - src/earmark/synthesis/storage.py
+        - src/earmark/synthesis/utterance.py
+        - src/earmark/training/batching.py
+        - src/earmark/training/diagnoses.py
+        - src/earmark/training/diagnosing.py
+        - src/earmark/training/loop.py
+        - src/earmark/training/machine.py
+        - src/earmark/training/optimizing.py
+        - src/earmark/training/runs.py
+        - src/earmark/training/tasks.py
+        - src/earmark/training/taught.py
+        - src/earmark/training/teachers.py
+      outs:
+        - data/${profile}/taught/${key}: {push: false}
+
+  train_diagnoser:
+    foreach: ${diagnosers}
+    do:
+      cmd: python -m earmark.stages train_diagnoser ${key}
+      meta: {threads: 8, gpu: true, memory_gb: 16, minutes: 720}
+      params: ["diagnosers.${key}", splitting]
+      deps:
+        - data/${profile}/libraries.json
+        - data/${profile}/code/networks.threads
+        - data/${profile}/corpora/${item.speech}
+        - data/${profile}/corpora/${item.voices}
+        - data/${profile}/corpora/${item.noise}
+        - data/${profile}/corpora/${item.rooms}
+        - data/${profile}/taught/${key}
+        - data/${profile}/sets/${item.set}
+        - pipeline/plugins
+        - src/earmark/audio/editing.py
+        - src/earmark/audio/equalizing.py
+        - src/earmark/audio/frames.py
+        - src/earmark/audio/loading.py
+        - src/earmark/audio/loudness.py
+        - src/earmark/audio/spectra.py
+        - src/earmark/audio/units.py
+        - src/earmark/audio/vad.py
+        - src/earmark/core/environment.py
+        - src/earmark/core/errors.py
+        - src/earmark/core/files.py
+        - src/earmark/core/libraries.py
+        - src/earmark/core/memory.py
+        - src/earmark/core/parallel.py
+        - src/earmark/core/progress.py
+        - src/earmark/core/registry.py
+        - src/earmark/core/schema.py
+        - src/earmark/core/seeds.py
+        - src/earmark/core/template.py
+        - src/earmark/core/threads.py
+        - src/earmark/core/workspace.py
+        - src/earmark/corpora/manifest.py
+        - src/earmark/distortions
+        - src/earmark/inference/engine.py
+        - src/earmark/inference/findings.py
+        - src/earmark/inference/threads.py
+        - src/earmark/inference/windows.py
+        - src/earmark/metrics/detection.py
+        - src/earmark/models/localizers/diagnoser.py
+        - src/earmark/models/shared/base.py
+        - src/earmark/models/shared/checkpoints.py
+        - src/earmark/models/shared/cues.py
+        - src/earmark/models/shared/hardware.py
+        - src/earmark/models/shared/recipe.py
+        - src/earmark/stages/__main__.py
+        - src/earmark/stages/train_diagnoser.py
+        - src/earmark/synthesis/building.py
+        - src/earmark/synthesis/damage.py
+        - src/earmark/synthesis/exclusions.py
+        - src/earmark/synthesis/feasibility.py
+        - src/earmark/synthesis/fresh/calls.py
+        - src/earmark/synthesis/fresh/drawing.py
+        - src/earmark/synthesis/fresh/recordings.py
+        - src/earmark/synthesis/fresh/settings.py
+        - src/earmark/synthesis/planning.py
+        - src/earmark/synthesis/priors.py
+        - src/earmark/synthesis/quotas.py
+        - src/earmark/synthesis/rendering.py
+        - src/earmark/synthesis/rules.py
+        - src/earmark/synthesis/settings.py
+        - src/earmark/synthesis/sources.py
+        - src/earmark/synthesis/spans.py
+        - src/earmark/synthesis/splits.py
+        - src/earmark/synthesis/storage.py
+        - src/earmark/synthesis/utterance.py
+        - src/earmark/training/batching.py
+        - src/earmark/training/diagnoses.py
+        - src/earmark/training/diagnosing.py
+        - src/earmark/training/frame_scores.py
+        - src/earmark/training/localizing.py
+        - src/earmark/training/loop.py
+        - src/earmark/training/machine.py
+        - src/earmark/training/optimizing.py
+        - src/earmark/training/runs.py
+        - src/earmark/training/tasks.py
+      outs:
+        - data/${profile}/localizers/${key}
+      plots:
+        - reports/${profile}/curves/${key}.csv: {cache: false, x: epoch, y: loss}
+
+  evaluate_diagnoser:
+    <<: *evaluate_localizer
+    matrix:
+      localizer: ${diagnosers}
+      set: ${sets}
 
   train:
     foreach: ${runs}
@@ -966,7 +1199,19 @@ stages:
         - src/earmark/core/threads.py
         - src/earmark/core/workspace.py
         - src/earmark/corpora/manifest.py
-        - src/earmark/distortions
+        - src/earmark/distortions/amplitude.py
+        - src/earmark/distortions/bandwidth.py
+        - src/earmark/distortions/base.py
+        - src/earmark/distortions/catalogue.py
+        - src/earmark/distortions/codecs.py
+        - src/earmark/distortions/noise.py
+        - src/earmark/distortions/packets.py
+        - src/earmark/distortions/prosody.py
+        - src/earmark/distortions/ranges.py
+        - src/earmark/distortions/reverb.py
+        - src/earmark/distortions/spectral.py
+        - src/earmark/distortions/transcoding.py
+        - src/earmark/distortions/vocoder.py
         - src/earmark/inference/dnsmos.py
         - src/earmark/inference/engine.py
         - src/earmark/inference/threads.py
@@ -1009,6 +1254,7 @@ stages:
         - src/earmark/synthesis/priors.py
         - src/earmark/synthesis/rules.py
         - src/earmark/synthesis/storage.py
+        - src/earmark/synthesis/utterance.py
         - src/earmark/training/cache.py
         - src/earmark/training/clips.py
       outs:
@@ -1058,7 +1304,19 @@ stages:
       - src/earmark/core/template.py
       - src/earmark/core/workspace.py
       - src/earmark/corpora/manifest.py
-      - src/earmark/distortions
+      - src/earmark/distortions/amplitude.py
+      - src/earmark/distortions/bandwidth.py
+      - src/earmark/distortions/base.py
+      - src/earmark/distortions/catalogue.py
+      - src/earmark/distortions/codecs.py
+      - src/earmark/distortions/noise.py
+      - src/earmark/distortions/packets.py
+      - src/earmark/distortions/prosody.py
+      - src/earmark/distortions/ranges.py
+      - src/earmark/distortions/reverb.py
+      - src/earmark/distortions/spectral.py
+      - src/earmark/distortions/transcoding.py
+      - src/earmark/distortions/vocoder.py
       - src/earmark/metrics/agreement.py
       - src/earmark/metrics/bootstrap.py
       - src/earmark/reporting/card.py
@@ -1078,6 +1336,7 @@ stages:
       - src/earmark/synthesis/priors.py
       - src/earmark/synthesis/rules.py
       - src/earmark/synthesis/storage.py
+      - src/earmark/synthesis/utterance.py
     outs: ["reports/${profile}/report.html"]
 
   # It copies from dvc.lock, on which no stage can depend, so it depends on what the lock hashes.

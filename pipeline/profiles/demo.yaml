@@ -43,6 +43,8 @@ localizers:
     network: {encoder: {name: compact, width: 96}, intra_channels: 2}
     training: {learning_rate: 0.003, schedule: cosine, epochs: 8, batch_size: 16, validate_every: 2}
 
+diagnosers: {}
+
 runs:
   dnsmos_pro:
     model: dnsmos_pro

@@ -56,6 +56,8 @@ sets:
 localizers:
   bam: {model: bam, set: partial, start_from: none, seed: 1}
 
+diagnosers: {}
+
 runs:
   damos: &damos {model: damos, corpus: bvcc, localizer: bam, seed: 1}
   dnsmos_pro: &plain {model: dnsmos_pro, corpus: bvcc, localizer: none, seed: 1}

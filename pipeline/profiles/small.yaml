@@ -45,6 +45,8 @@ localizers:
       batch_size: 32
       validate_every: 2
 
+diagnosers: {}
+
 runs:
   dnsmos_pro: &cnn
     model: dnsmos_pro

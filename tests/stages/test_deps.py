@@ -15,6 +15,7 @@ STAGES = {
 # `adopt` lists the file of its one model.
 BY_HASH = {
     "evaluate_localizer": "src/earmark/models/localizers",
+    "evaluate_diagnoser": "src/earmark/models/localizers",
     "train": "src/earmark/models/mos",
     "adopt": "src/earmark/models/mos",
     "predict": "src/earmark/models/mos",

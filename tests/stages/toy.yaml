@@ -27,6 +27,8 @@ localizers:
     network: {encoder: {name: compact, width: 16, layers: 2}, intra_channels: 1}
     training: &quick {learning_rate: 0.01, epochs: 8, crop: {seconds: 1.6}}
   tuned: {model: bam, set: hum, start_from: base, training: *quick}
+diagnosers: {}
+
 runs:
   contrastive:
     model: dnsmos_c

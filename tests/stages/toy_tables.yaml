@@ -1,4 +1,6 @@
 # Laid over toy.yaml: every other model, and every kind of table.
+diagnosers: {}
+
 runs:
   nisqa: &brief
     model: nisqa

@@ -14,6 +14,7 @@ from earmark.cli.profile import profile
 from earmark.cli.report import report
 from earmark.cli.score import score
 from earmark.cli.sets import export, rebuild, synth
+from earmark.cli.ship import ship
 from earmark.core.errors import exit_on_error
 
 app = typer.Typer(
@@ -27,7 +28,7 @@ app = typer.Typer(
 
 for command in (
     score, locate, dnsmos, evaluate, synth, export, rebuild, init, profile, corpora, compare,
-    lineage, audit, report,
+    lineage, audit, report, ship,
 ):  # fmt: skip
     app.command()(command)
 

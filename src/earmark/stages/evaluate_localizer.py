@@ -13,7 +13,7 @@ from earmark.inference.engine import Engine
 from earmark.inference.threads import torch_threads
 from earmark.models.shared.checkpoints import CHECKPOINT, Checkpoint
 from earmark.synthesis.storage import StoredSet
-from earmark.training.frame_scores import frame_metrics, predict_frames
+from earmark.training.frame_scores import frame_metrics, naming_accuracy, predict_frames
 from earmark.training.localizing import labelled_clips
 
 
@@ -41,6 +41,9 @@ def run(workspace: Workspace, localizer: str, set_name: str) -> None:
             for code, title in titles.items()
             if code in members
         }
+        if classes := list(checkpoint.model.classes):
+            for code, results in splits[split].items():
+                results["naming"] = {"accuracy": naming_accuracy(members[code], classes)}
         frame = splits[split]["all"]["frame"]
         headline = {"f1": frame["f1"], "eer": frame["eer"]}
         path = workspace.reports("metrics", f"{name}.{split}.json")

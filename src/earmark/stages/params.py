@@ -28,6 +28,7 @@ from earmark.synthesis.feasibility import require_noise
 from earmark.synthesis.priors import Priors
 from earmark.synthesis.settings import SetSettings
 from earmark.synthesis.splits import Splitting
+from earmark.training.diagnosing import DiagnoserRun
 from earmark.training.runs import LocalizerRun, MosRun
 
 Name: TypeAlias = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
@@ -46,6 +47,7 @@ class Params(Schema):
     splitting: Splitting
     sets: dict[Name, SetSettings]
     localizers: dict[Name, LocalizerRun]
+    diagnosers: dict[Name, DiagnoserRun]
     runs: dict[Name, MosRun]
     published: dict[Name, Published]
     evaluation: Evaluation
@@ -77,7 +79,8 @@ def _require(key: str, name: str, allowed: Iterable[str]) -> None:
 
 def _check_names(params: Params) -> None:
     corpora = [*params.sources, *params.augmented, *params.proxy_rated, NONE]
-    for names in (corpora, [*params.localizers, *params.runs, *params.published, MICROSOFT, NONE]):
+    models = [*params.localizers, *params.diagnosers, *params.runs, *params.published]
+    for names in (corpora, [*models, MICROSOFT, NONE]):
         for name in names:
             if names.count(name) > 1:
                 raise EarmarkError(
@@ -140,10 +143,18 @@ def _check_models(params: Params) -> None:
     for name, localizer in params.localizers.items():
         key = f"localizers.{name}"
         localizer.resolve("localizers", key)
+        if localizer.model == "diagnoser":
+            raise EarmarkError(f"{key}.model: a diagnoser is declared under diagnosers")
         _require(f"{key}.set", localizer.set, params.sets)
         _require(f"{key}.start_from", localizer.start_from, [*params.localizers, NONE])
         if localizer.start_from != NONE and localizer.network:
             raise EarmarkError(f"{key}.network: leave it out, since start_from fixes the network")
+    for name, diagnoser in params.diagnosers.items():
+        key = f"diagnosers.{name}"
+        diagnoser.resolved(key)
+        _require(f"{key}.set", diagnoser.set, params.sets)
+        for role in ("speech", "voices", "noise", "rooms"):
+            _require(f"{key}.{role}", getattr(diagnoser, role), params.sources)
     rated = params.rated
     for name, mos_run in params.runs.items():
         key = f"runs.{name}"

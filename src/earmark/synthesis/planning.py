@@ -17,7 +17,7 @@ from earmark.synthesis.quotas import Slot
 from earmark.synthesis.rendering import CEILING, Renderer
 from earmark.synthesis.sources import Pool
 from earmark.synthesis.spans import place_spans
-from earmark.synthesis.utterance import Step, Utterance
+from earmark.synthesis.utterance import Utterance
 
 CROPS = 200
 TRIES_PER_CROP = 6
@@ -51,7 +51,7 @@ class Planner:
         self, slot: Slot, chain: Chain, count: int, rng: np.random.Generator
     ) -> Iterator[tuple[Utterance, Waveform]]:
         """Draws that obey the span rules, with their clean audio. The class never changes."""
-        priors = self.renderer.priors
+        priors, library = self.renderer.priors, self.pools[slot.split].library
         for _ in range(CROPS):
             if (drawn := self._draw_crop(slot, rng)) is None:
                 continue
@@ -64,7 +64,7 @@ class Planner:
                 elif chain:
                     spans = place_spans(regions, count, priors.rules.spans, rng)
                 if spans is not None:
-                    steps = [[self._draw_step(c, slot.split, rng) for c in chain] for _ in spans]
+                    steps = [[priors.draw_step(c, library, rng) for c in chain] for _ in spans]
                     yield replace(crop, spans=spans, steps=steps), clean
 
     def fault(self, utterance: Utterance, clean: Waveform) -> str | None:
@@ -114,12 +114,3 @@ class Planner:
             steps=[],
         )
         return utterance, clean, speech
-
-    def _draw_step(self, code: str, split: str, rng: np.random.Generator) -> Step:
-        single = self.renderer.priors.singles[code]
-        try:
-            effect = single.entry.effect.draw(single.prior, rng, self.pools[split].library)
-        except Exception as error:  # A plugin can raise anything.
-            raise EarmarkError(f"class {code} cannot be drawn: {error}") from error
-        values = effect.model_dump(mode="json")
-        return Step(code=code, seed=int(rng.integers(2**53)), values=values)

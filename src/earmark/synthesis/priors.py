@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic import ConfigDict, Field
 
 from earmark.core.errors import EarmarkError
 from earmark.core.files import file_sha256
 from earmark.core.registry import plugin_class
 from earmark.core.schema import Schema, merge, parse, read_yaml, unknown
-from earmark.distortions.base import Distortion
+from earmark.distortions.base import Distortion, Library
 from earmark.distortions.catalogue import CATALOGUE, Entry, Placement
 from earmark.distortions.ranges import Weight
 from earmark.synthesis.rules import Rules
+from earmark.synthesis.utterance import Step
 
 DEFAULTS = Path(__file__).with_name("default_priors.yaml")
 CLEAN, COMBINED = "clean", "E"
@@ -56,8 +58,15 @@ class Single:
 class Priors:
     """`changes` lists what differs from the defaults. Plugin files are found from `folder`."""
 
-    def __init__(self, changes: Mapping[str, Any], folder: Path = Path(), where: str = "") -> None:
-        self._arguments = changes, folder, where
+    def __init__(
+        self,
+        changes: Mapping[str, Any],
+        folder: Path = Path(),
+        where: str = "",
+        catalogue: Mapping[str, Entry] = CATALOGUE,
+    ) -> None:
+        self._arguments = changes, folder, where, catalogue
+        self._catalogue = catalogue
         self._prefix = f"{where}." if where else ""
         self.settings = merge(read_yaml(DEFAULTS), changes)
         self.rules = parse(Rules, self.settings, where)
@@ -70,10 +79,10 @@ class Priors:
 
         classes = self.rules.classes
         for code, values in classes.items():
-            if code not in (CLEAN, COMBINED) and (code in CATALOGUE or "chain" not in values):
+            if code not in (CLEAN, COMBINED) and (code in catalogue or "chain" not in values):
                 self._add_single(code, values, folder)
         for code, values in classes.items():
-            if code not in CATALOGUE and code not in self.titles and "chain" in values:
+            if code not in catalogue and code not in self.titles and "chain" in values:
                 self._add_chain(code, values)
         self.weights[CLEAN] = parse(_Weighted, classes[CLEAN], self._key(CLEAN)).weight
         combined = parse(_Combined, classes[COMBINED], self._key(COMBINED))
@@ -97,6 +106,15 @@ class Priors:
     def needs_speech(self, chain: Chain) -> bool:
         return any(self.singles[code].entry.placement == "speech" for code in chain)
 
+    def draw_step(self, code: str, library: Library, rng: np.random.Generator) -> Step:
+        single = self.singles[code]
+        try:
+            effect = single.entry.effect.draw(single.prior, rng, library)
+        except Exception as error:  # A plugin can raise anything.
+            raise EarmarkError(f"class {code} cannot be drawn: {error}") from error
+        values = effect.model_dump(mode="json")
+        return Step(code=code, seed=int(rng.integers(2**53)), values=values)
+
     def _key(self, code: str) -> str:
         return f"{self._prefix}classes.{code}"
 
@@ -107,8 +125,8 @@ class Priors:
 
     def _add_single(self, code: str, values: dict[str, Any], folder: Path) -> None:
         key = self._key(code)
-        if code in CATALOGUE:
-            entry = CATALOGUE[code]
+        if code in self._catalogue:
+            entry = self._catalogue[code]
             inherited = {"codecs": self.rules.classes["A1"]["codecs"]} if code == "A2" else {}
             schema = type("Prior", (_Weighted, entry.effect.Prior), {})
             prior: Any = parse(schema, merge(inherited, values), key)
@@ -122,7 +140,7 @@ class Priors:
             prior = parse(effect.Prior, plugin.model_extra, key)
             self.plugin_hashes[code] = file_sha256(Path(inspect.getfile(effect)))
         else:
-            problem = unknown("class", code, [CLEAN, *CATALOGUE, COMBINED])
+            problem = unknown("class", code, [CLEAN, *self._catalogue, COMBINED])
             raise EarmarkError(f"{key}: {problem}. A new class needs 'plugin' or 'chain'")
         self.singles[code] = Single(entry, prior)
         self.titles[code], self.weights[code] = entry.title, weight

@@ -67,10 +67,10 @@ class Renderer:
         """The clean audio with each span replaced, not yet cross-faded, after the channel."""
         wet = clean.copy()
         for span, steps in zip(utterance.spans, utterance.steps, strict=True):
-            wet[slice(*span)] = self._damage_span(clean, span, steps, utterance.speech_rms)
+            wet[slice(*span)] = self.damage_span(clean, span, steps, utterance.speech_rms)
         return self.through_channel(wet) if utterance.spans else wet
 
-    def _damage_span(
+    def damage_span(
         self, clean: Waveform, span: Span, steps: list[Step], speech_rms: float
     ) -> Waveform:
         effects = [

@@ -10,7 +10,7 @@ from earmark.core.workspace import NONE, Workspace
 from earmark.corpora.manifest import Corpus
 from earmark.synthesis.building import SetBuilder
 from earmark.synthesis.priors import Priors
-from earmark.synthesis.sources import Folders, gather
+from earmark.synthesis.sources import Folders, Sources, gather
 from earmark.synthesis.splits import Splitting
 
 
@@ -27,18 +27,27 @@ class SetSettings(Schema):
         return Priors(merge(shared, self.priors), PLUGINS, f"{key}.priors")
 
 
+def _splitting(workspace: Workspace) -> Splitting:
+    return parse(Splitting, workspace.params["splitting"], "splitting")
+
+
+def declared_sources(workspace: Workspace, speech: str, noise: str, rooms: str) -> Sources:
+    splitting, names = _splitting(workspace), (speech, noise, rooms)
+    noises, responses = (
+        None if name == NONE else Corpus.load(workspace.data("corpora", name))
+        for name in (noise, rooms)
+    )
+    excluded = {
+        role: splitting.exclude.get(name, [])
+        for role, name in zip(Folders._fields, names, strict=True)
+    }
+    clean = Corpus.load(workspace.data("corpora", speech))
+    return gather(clean, noises, responses, splitting, excluded)
+
+
 def declared_set(workspace: Workspace, section: str, name: str) -> SetBuilder:
     params, key = workspace.params, f"{section}.{name}"
     settings = parse(SetSettings, params[section][name], key)
-    splitting = parse(Splitting, params["splitting"], "splitting")
-    noise, rooms = (
-        None if corpus == NONE else Corpus.load(workspace.data("corpora", corpus))
-        for corpus in (settings.noise, settings.rooms)
-    )
-    speech = Corpus.load(workspace.data("corpora", settings.speech))
-    excluded = {
-        role: splitting.exclude.get(getattr(settings, role), []) for role in Folders._fields
-    }
-    sources = gather(speech, noise, rooms, splitting, excluded)
+    sources = declared_sources(workspace, settings.speech, settings.noise, settings.rooms)
     priors = settings.own_priors(params["priors"], key)
-    return SetBuilder(priors, sources, splitting, settings.count, settings.seed)
+    return SetBuilder(priors, sources, _splitting(workspace), settings.count, settings.seed)

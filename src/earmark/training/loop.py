@@ -2,6 +2,7 @@
 
 import math
 import time
+from itertools import islice
 from pathlib import Path
 from typing import Any, cast
 
@@ -95,10 +96,11 @@ class Trainer:
             self.teacher.multi_avg_fn = get_ema_multi_avg_fn(decay)
             self.teacher.train()
         losses = []
+        supply = self.task.clips(epoch, [one for update in plan for part in update for one in part])
         for update in track(plan, f"Epoch {epoch}/{recipe.epochs}", len(plan)):
             self.optimizer.zero_grad()
             for examples in update:
-                clips = [self.task.clip(index) for index in examples]
+                clips = list(islice(supply, len(examples)))
                 loss = self._loss(make_batch(clips, recipe, rng, self.engine.device))
                 losses.append(loss.item())
                 if not math.isfinite(losses[-1]):

@@ -10,7 +10,30 @@ from earmark.models.shared.base import Model
 from earmark.models.shared.recipe import Recipe
 
 
+class MuonWithAdamW(torch.optim.Optimizer):
+    """Muon takes only the matrices of hidden layers, so AdamW takes the rest."""
+
+    def __init__(self, model: Model, recipe: Recipe) -> None:
+        learned = [parameter for parameter in model.parameters() if parameter.requires_grad]
+        matrices = [one for one in learned if one.ndim == 2 and min(one.shape) >= 32]
+        others = [one for one in learned if all(one is not matrix for matrix in matrices)]
+        rate = recipe.learning_rate
+        self._parts = (
+            torch.optim.Muon(matrices, rate, recipe.weight_decay, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.AdamW(others, rate, weight_decay=0, foreach=True),
+        )
+        super().__init__([part.param_groups[0] for part in self._parts], {})
+
+    def step(self, closure: Any = None) -> Any:
+        # Loading a saved state replaces these objects, so the parts are given them each time.
+        for part, group in zip(self._parts, self.param_groups, strict=True):
+            part.param_groups, part.state = [group], self.state
+            part.step()
+
+
 def build_optimizer(model: Model, recipe: Recipe) -> torch.optim.Optimizer:
+    if recipe.optimizer == "muon":
+        return MuonWithAdamW(model, recipe)
     by_rate: dict[float, list[torch.nn.Parameter]] = {}
     for name, parameter in model.named_parameters():
         if parameter.requires_grad:

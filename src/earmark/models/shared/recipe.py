@@ -31,7 +31,7 @@ class Teacher(Schema):
 
 
 class Recipe(Schema):
-    optimizer: Literal["adam", "adamw", "sgd", "rmsprop"] = "adam"
+    optimizer: Literal["adam", "adamw", "sgd", "rmsprop", "muon"] = "adam"
     learning_rate: float = Field(gt=0, le=1)
     encoder_learning_rate: float | None = Field(None, gt=0, le=1)
     weight_decay: float = Field(0, ge=0, le=1)

@@ -1,0 +1,140 @@
+"""Measure the shipped model, through the Python API, beside DNSMOS P.835 and Distill-MOS.
+
+Usage, in a workspace of the `release` profile: python benchmarks/shipped.py CORPORA [--test]
+
+CORPORA holds BRSpeechMOS and VMC24-track3. With --test it also holds TCD-VOIP, which must decide
+nothing, and the test split's speakers are heard in place of the validation split's.
+"""
+
+import argparse
+import contextlib
+import io
+import time
+from pathlib import Path
+
+import numpy as np
+import torch
+from scipy.stats import bootstrap, spearmanr
+
+import earmark
+from earmark.audio.loading import load_audio
+from earmark.audio.units import SAMPLE_RATE, Waveform
+from earmark.core.parallel import available_cores
+from earmark.core.schema import parse
+from earmark.core.workspace import Workspace
+from earmark.corpora.manifest import Corpus
+from earmark.corpora.reading import Declared
+from earmark.distortions.transcoding import transcode
+from earmark.synthesis.sources import gather
+from earmark.synthesis.splits import Splitting
+
+LINES = {
+    "none": None,
+    "G.711": ("g711", 64),
+    "Opus, 16 kbit/s": ("opus", 16),
+    "Opus, 24 kbit/s": ("opus", 24),
+}
+
+
+def unseen_speech(split: str) -> list[Waveform]:
+    workspace = Workspace()
+    corpus = Corpus.load(workspace.data("corpora", "librispeech"))
+    pools = gather(corpus, None, None, parse(Splitting, workspace.params["splitting"])).pools
+    return [load_audio(corpus.folder / file.path) for file in pools[split].speech]
+
+
+def false_alarms(speech: list[Waveform], model: str) -> None:
+    print(
+        f"\n| Line, on {len(speech)} unseen speakers | Frames flagged | With `--call` |"
+        "\n|---|--:|--:|"
+    )
+    for name, line in LINES.items():
+        clips = [transcode(clip, *line) if line else clip for clip in speech]
+        tables = (
+            earmark.locate(clips, SAMPLE_RATE, model=model, frames=True, call=call, jobs=1)
+            for call in (False, True)
+        )
+        print(
+            f"| {name} | "
+            + " | ".join(f"{table['distorted'].mean():.1%}" for table in tables)
+            + " |"
+        )
+
+
+def agreement(corpus: Corpus, model: str) -> None:
+    rated = corpus.clips["mos"].to_numpy()
+    ours, theirs = (
+        earmark.score(corpus.paths(), model=name)["mos"].to_numpy()
+        for name in (model, "dnsmos-p835")
+    )
+
+    def lead(rated: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> float:
+        return spearmanr(rated, ours)[0] - spearmanr(rated, theirs)[0]
+
+    low, high = bootstrap(
+        (rated, ours, theirs), lead, paired=True, n_resamples=1000, method="percentile", rng=0
+    ).confidence_interval
+    print(
+        f"| {corpus.info.title} | {len(rated)} "
+        f"| {spearmanr(rated, ours)[0]:.3f} | {spearmanr(rated, theirs)[0]:.3f} "
+        f"| {lead(rated, ours, theirs):+.3f} [{low:+.3f}, {high:+.3f}] "
+        f"| {np.sqrt(np.mean((ours - rated) ** 2)):.2f} |"
+    )
+
+
+def throughput(name: str, clips: list[Waveform], model: str) -> None:
+    """Both are loaded and warm, and have every core, in one process."""
+    import distillmos
+
+    with contextlib.redirect_stdout(io.StringIO()):
+        peer = distillmos.ConvTransformerSQAModel().eval()
+    torch.set_num_threads(available_cores())
+    scorers = (
+        lambda clip: earmark.score(clip, SAMPLE_RATE, model=model),
+        torch.inference_mode()(lambda clip: peer(torch.from_numpy(clip)[None])),
+    )
+    speeds = []
+    for scorer in scorers:
+        scorer(clips[0])
+        started = time.perf_counter()
+        for clip in clips:
+            scorer(clip)
+        speeds.append(sum(map(len, clips)) / SAMPLE_RATE / (time.perf_counter() - started))
+    print(f"| {name} | {speeds[0]:.0f} | {speeds[1]:.1f} | {speeds[0] / speeds[1]:.0f}x |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, metavar="CORPORA")
+    parser.add_argument("--test", action="store_true")
+    parser.add_argument("--model", default="earmark")
+    arguments = parser.parse_args()
+
+    def read(reader: str, folder: str, part: str, **settings: str) -> Corpus:
+        entry = {"reader": reader, "path": str(arguments.corpora / folder), **settings}
+        return Declared.parse(entry, reader).read().split(part)
+
+    speech = unseen_speech("test" if arguments.test else "val")
+    false_alarms(speech, arguments.model)
+    print(
+        "\n| Listeners | Clips | SRCC | DNSMOS P.835 | Difference | RMSE |"
+        "\n|---|--:|--:|--:|---|--:|"
+    )
+    if arguments.test:
+        agreement(read("tcd_voip", "TCD-VOIP", "test"), arguments.model)
+        return
+    agreement(read("vmc24_track3", "VMC24-track3", "test", split="test"), arguments.model)
+    agreement(read("brspeechmos", "BRSpeechMOS", "val"), arguments.model)
+    print(
+        "\n| Audio | earmark, x real time | Distill-MOS, x real time | Ratio |\n|---|--:|--:|--:|"
+    )
+    throughput("Whole LibriSpeech files", speech, arguments.model)
+    throughput(
+        "Their first 7.68 s, one window of Distill-MOS",
+        [clip[:122880] for clip in speech],
+        arguments.model,
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,240 @@
+"""The diagnoser: where speech is damaged, by what, and how badly, from one small network."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from pydantic import Field
+from torch import Tensor, nn
+from torch.nn import functional
+
+from earmark.audio.frames import FRAME_SAMPLES
+from earmark.core.schema import Schema
+from earmark.models.shared.base import Batch, Model, Outputs
+from earmark.models.shared.cues import BINS, HOP, MEASURES, QUICK_BANDS, CueExtractor
+
+STEPS_PER_FRAME = 4
+_HOPS_PER_STEP = FRAME_SAMPLES // HOP // STEPS_PER_FRAME
+TAUGHT_FRAMES = 16
+"""The length of a clip that the teachers scored."""
+PROXIES = ("closeness", "distill_mos", "ovrl", "sig", "bak", "p808")
+"""It learns each apart. The first is known for every frame, and the rest for taught clips."""
+_BANDS = 32
+
+
+class DiagnoserConfig(Schema):
+    width: int = Field(160, ge=8, le=1024)
+    layers: int = Field(4, ge=1, le=12)
+    memory: int = Field(96, ge=8, le=1024)
+    """The width of each direction of the recurrent layers."""
+    mos_weights: dict[str, float] = {
+        "closeness": 0.25,
+        "distill_mos": 0.4,
+        "ovrl": 0.15,
+        "bak": 0.2,
+    }
+    """The MOS is this weighted sum of `PROXIES`."""
+    classes: dict[str, str] = {}
+    """Each class's code and title. Training fills it in from the priors."""
+
+
+class Spectral(nn.Module):
+    """A 3 x 3 convolution over time and frequency. Its weights are one matrix, which Muon needs."""
+
+    def __init__(self, inputs: int, outputs: int, stride: tuple[int, int] = (1, 1)) -> None:
+        super().__init__()
+        self.stride, self.norm = stride, nn.BatchNorm2d(outputs)
+        self.weight = nn.Parameter(torch.randn(outputs, 9 * inputs) / (27 * inputs) ** 0.5)
+
+    def forward(self, maps: Tensor) -> Tensor:
+        kernel = self.weight.unflatten(1, (3, 3, -1)).permute(0, 3, 1, 2)
+        return self.norm(functional.conv2d(maps, kernel, None, self.stride, 1)).relu_()
+
+
+class Temporal(nn.Module):
+    """A dilated convolution over three steps, as a product with one matrix."""
+
+    def __init__(self, width: int, dilation: int) -> None:
+        super().__init__()
+        self.dilation = dilation
+        self.norm, self.mix = nn.LayerNorm(width), nn.Linear(3 * width, width)
+
+    def forward(self, steps: Tensor) -> Tensor:
+        reach, count = self.dilation, steps.shape[1]
+        padded = functional.pad(self.norm(steps), (0, 0, reach, reach))
+        taps = torch.cat([padded[:, at : at + count] for at in (0, reach, 2 * reach)], 2)
+        return steps + functional.gelu(self.mix(taps))
+
+
+class Front(nn.Module):
+    """From a waveform to a vector for each 40 ms."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.cues = CueExtractor()
+        self.spectral = nn.Sequential(
+            Spectral(8, 32),
+            Spectral(32, 48, (2, 2)),
+            Spectral(48, 64, (1, 2)),
+            Spectral(64, 96, (1, 2)),
+        )
+        self.pulses = nn.Conv2d(QUICK_BANDS, 48, (1, 10), (1, 2), (0, 4))
+        self.measures = nn.Linear(_HOPS_PER_STEP * MEASURES, 48)
+        self.project = nn.Linear(96 * BINS // 32 + 48 + 48 + (_HOPS_PER_STEP + 1) * _BANDS, width)
+        self.to(memory_format=torch.channels_last)
+
+    def forward(self, audio: Tensor) -> Tensor:
+        cues = self.cues(audio)
+        clips, hops, _ = cues.spectrum.shape
+        steps = hops // _HOPS_PER_STEP
+        # Patches of 2 hops by 4 bins become channels: a one-channel convolution is slow.
+        patches = cues.spectrum.view(clips, hops // 2, 2, BINS // 4, 4).transpose(2, 3).flatten(3)
+        maps = self.spectral(patches.permute(0, 3, 1, 2))
+        pulses = self.pulses(cues.pulses[:, :, None].contiguous(memory_format=torch.channels_last))
+        bands = cues.spectrum.view(clips, steps, _HOPS_PER_STEP, _BANDS, -1).mean(4)
+        parts = [
+            maps.permute(0, 2, 3, 1).flatten(2),
+            pulses.relu()[:, :, 0].transpose(1, 2).unflatten(1, (steps, -1)).mean(2) * 4,
+            self.measures(cues.measures.view(clips, steps, -1)).relu() * 4,
+            bands.flatten(2),
+            2 * (bands.mean(2) - bands.mean((1, 2))[:, None]),
+        ]
+        return self.project(torch.cat([part.to(maps.dtype) for part in parts], 2))
+
+
+class Diagnoser(Model):
+    Config = DiagnoserConfig
+    localizes = True
+    mos_weights: Tensor
+    std_scale: Tensor
+    paper_recipe: ClassVar[dict[str, Any]] = {
+        "optimizer": "muon",
+        "learning_rate": 0.003,
+        "weight_decay": 0.05,
+        "schedule": "linear",
+        "warm_up_share": 0.02,
+        "max_gradient_norm": 2,
+        "epochs": 20,
+        "epoch_updates": 400,
+        "batch_size": 16,
+        "crop": {"seconds": 7.68, "anchor": "start", "pad": "zeros"},
+        "window": {"seconds": 16, "anchor": "all", "pad": "zeros"},
+        "select_by": "f1",
+    }
+
+    def __init__(self, config: DiagnoserConfig) -> None:
+        super().__init__(config)
+        width = config.width
+        self.front = Front(width)
+        self.temporal = nn.Sequential(
+            *(Temporal(width, 2 ** (n % 4)) for n in range(config.layers))
+        )
+        self.norm = nn.LayerNorm(width)
+        self.pool = nn.Sequential(nn.Linear(STEPS_PER_FRAME * width, width), nn.GELU())
+        self.recurrent = nn.LSTM(width, config.memory, 2, batch_first=True, bidirectional=True)
+        self.joined = nn.Sequential(nn.Linear(width + 2 * config.memory, width), nn.GELU())
+        # Damage, damage on a call, a boundary, each step, the classes, the proxies, weight, spread.
+        self.sizes = [1, 1, 1, STEPS_PER_FRAME, len(config.classes), len(PROXIES), 1, 1]
+        self.heads = nn.Linear(width, sum(self.sizes))
+        weights = torch.tensor([config.mos_weights.get(name, 0.0) for name in PROXIES])
+        self.register_buffer("mos_weights", weights, persistent=False)
+        self.register_buffer("std_scale", torch.ones(()))
+
+    @property
+    def classes(self) -> dict[str, str]:
+        return self.config.classes
+
+    def forward(self, batch: Batch) -> Outputs:
+        audio = functional.pad(batch.audio, (0, -batch.audio.shape[1] % FRAME_SAMPLES))
+        steps = self.norm(self.temporal(self.front(audio)))
+        frames = self.pool(steps.unflatten(1, (-1, STEPS_PER_FRAME)).flatten(2))
+        joined = self.joined(torch.cat([frames, self.recurrent(frames)[0]], 2))
+        with torch.autocast(audio.device.type, enabled=False):
+            heads = self.heads(joined.float()).split(self.sizes, 2)
+            damage, on_call, boundary, quick, classes, proxies, weight, spread = heads
+            proxies, weight = 3 + proxies, weight[..., 0].sigmoid() + 0.01
+            frame_mos, variance = proxies @ self.mos_weights, spread[..., 0].exp() / 10 + 1e-3
+        outputs = {
+            "frame_logits": functional.pad(damage, (1, 0)),
+            "frame_probability": damage[..., 0].sigmoid(),
+            "frame_call_probability": on_call[..., 0].sigmoid(),
+            "frame_boundary_logit": boundary[..., 0],
+            "frame_class": classes.softmax(2),
+            "frame_mos": frame_mos,
+            "frame_proxies": proxies,
+            "frame_weight": weight,
+            "frame_variance": variance,
+        }
+        if self.training:
+            outputs |= {"on_call": on_call[..., 0], "steps": quick, "classes": classes}
+        return outputs
+
+    def pooled(self, frames: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+        """Each frame has a learnt weight, so that pauses need not count."""
+        mos, variance = np.average(
+            [frames["frame_mos"], frames["frame_variance"]], 1, frames["frame_weight"]
+        )
+        return {"mos": mos, "mos_std": np.sqrt(variance) * float(self.std_scale)}
+
+    def loss(self, outputs: Outputs, batch: Batch) -> Tensor:
+        truth = batch.frames
+        damage = outputs["frame_logits"][..., 1]
+        known = truth["classes"] >= 0
+        named = functional.cross_entropy(
+            outputs["classes"][known],
+            truth["classes"][known],
+            reduction="sum",
+            label_smoothing=0.02,
+        )
+        closeness = functional.smooth_l1_loss(
+            outputs["frame_proxies"][..., 0], truth["proxies"][..., 0], beta=0.3
+        )
+        return (
+            _binary(damage, truth["labels"])
+            + 0.7 * _binary(outputs["on_call"], truth["call_labels"])
+            + 0.5 * _binary(outputs["steps"], truth["steps"])
+            + _binary(outputs["frame_boundary_logit"], truth["boundaries"], positive_weight=1.5)
+            + 0.3 * named / known.sum().clamp(min=1)
+            + 0.3 * closeness
+            + self._taught_loss(outputs, truth["proxies"])
+        )
+
+    def _taught_loss(self, outputs: Outputs, proxies: Tensor) -> Tensor | float:
+        """Each teacher's score for a short clip, against the pooled frames of that clip."""
+        taught = proxies[:, 0, 1] > 0
+        if not taught.any():
+            return 0
+
+        def blocks(values: Tensor) -> Tensor:
+            return values[taught].unflatten(1, (-1, TAUGHT_FRAMES)).flatten(0, 1)
+
+        weight = blocks(outputs["frame_weight"])
+        errors = _pooled(blocks(outputs["frame_proxies"] - proxies), weight[..., None])
+        variance = _pooled(blocks(outputs["frame_variance"]), weight.detach())
+        miss = (errors @ self.mos_weights).detach()
+        spread = functional.gaussian_nll_loss(miss, torch.zeros_like(miss), variance)
+        return (
+            functional.huber_loss(errors[:, 1:], torch.zeros_like(errors[:, 1:]), delta=0.5)
+            + 0.02 * spread
+        )
+
+
+def _pooled(values: Tensor, weight: Tensor) -> Tensor:
+    return (values * weight).sum(1) / weight.sum(1)
+
+
+def _binary(logits: Tensor, labels: Tensor, positive_weight: float = 1) -> Tensor:
+    """The mean cross-entropy. A negative label is unknown, and counts for nothing."""
+    known = labels >= 0
+    total = functional.binary_cross_entropy_with_logits(
+        logits[known],
+        labels[known].float(),
+        reduction="sum",
+        pos_weight=logits.new_tensor(positive_weight),
+    )
+    return total / known.sum().clamp(min=1)
+
+
+MODEL = Diagnoser

@@ -1,0 +1,1 @@
+"""Damaged speech that is drawn anew each time, and never stored."""
