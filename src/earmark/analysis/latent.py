@@ -1,5 +1,6 @@
 """What a model's embeddings hold. They are never scaled first, as in the DNSMOS-C paper's code."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsClassifier
 
+from earmark.analysis.cells import Cell
 from earmark.core.errors import EarmarkError
 
 NEIGHBOURS = 15
@@ -36,6 +38,12 @@ def project(embeddings: NDArray[np.floating]) -> Projection:
     pca = PCA(2, svd_solver="full")
     points = pca.fit_transform(embeddings.astype(np.float64))
     return Projection(points, np.nan_to_num(pca.explained_variance_ratio_).tolist())
+
+
+def fitted_mos(cell: Cell, projections: Sequence[Projection]) -> Cell:
+    """Each seed's fit of the MOS from its two components. The LCC of this cell is R."""
+    mos = cell.clips["mos"].to_numpy()
+    return cell.scoring([projection.fitted(mos) for projection in projections], cell.clips)
 
 
 @dataclass(frozen=True)

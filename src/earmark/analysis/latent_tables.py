@@ -1,7 +1,7 @@
 """Tables and figures of what models hold inside: embeddings, and DSLA's layer weights."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 
 from earmark.analysis.cells import Cell, Findings
 from earmark.analysis.comparisons import claims, compare, comparison_grid
-from earmark.analysis.estimates import Record, estimate, over_seeds, pivot
+from earmark.analysis.estimates import Record, over_seeds, pivot
 from earmark.analysis.grids import Grid
-from earmark.analysis.latent import Projection, Separation, project, separate
+from earmark.analysis.latent import Projection, Separation, fitted_mos, project, separate
 from earmark.analysis.settings import Definition
 from earmark.core.errors import EarmarkError
-from earmark.metrics.agreement import has_systems
 
 
 @dataclass(frozen=True)
@@ -36,12 +35,6 @@ def _output(cell: Cell, name: str) -> NDArray[Any]:
     return cell.stacked(name)
 
 
-def _scoring(cell: Cell, values: Sequence[NDArray[Any]], clips: pd.DataFrame) -> Cell:
-    """A cell whose seeds predict the `mos` of `clips` with these values."""
-    outputs = {seed: {"mos": given} for seed, given in zip(cell.outputs, values, strict=True)}
-    return replace(cell, clips=clips, outputs=outputs)
-
-
 def latent_table(cells: Sequence[Cell], definition: Definition) -> Findings:
     """R and LCC on a corpus with ratings; on one with classes alone, how well those separate."""
     records: list[Record] = []
@@ -52,23 +45,19 @@ def latent_table(cells: Sequence[Cell], definition: Definition) -> Findings:
         projections = [project(seed) for seed in embeddings]
         found: list[Separation] = []
         if clips["mos"].notna().all():
-            fitted = [projection.fitted(clips["mos"].to_numpy()) for projection in projections]
-            scorings = {("R", "lcc"): _scoring(cell, fitted, clips)}
+            scorings = {("R", "lcc"): fitted_mos(cell, projections)}
             scorings |= {("LCC", "lcc"): cell} if definition.kind == "latent" else {}
         elif clips["degradation"].notna().all():
             found = [separate(seed, clips["degradation"].to_numpy(str)) for seed in embeddings]
             held_out = pd.DataFrame({"mos": found[0].truth, "system": None})
-            voted = _scoring(cell, [seed.votes for seed in found], held_out)
+            voted = cell.scoring([seed.votes for seed in found], held_out)
             scorings = {("15-NN accuracy", "accuracy"): voted}
         else:
             raise EarmarkError(f"{cell.test} has neither ratings nor classes")
         figures = {}
         for (label, measure), scoring in scorings.items():
             measured.setdefault((label, measure), []).append(scoring)
-            systems = scoring.clips["system"] if has_systems(scoring.clips) else None
-            figures[label] = estimate(
-                measure, scoring.stacked("mos"), scoring.clips["mos"], systems
-            )
+            figures[label] = scoring.estimate(measure)
         if found:
             figures["NMI"] = over_seeds([seed.nmi for seed in found])
             figures["ARI"] = over_seeds([seed.ari for seed in found])

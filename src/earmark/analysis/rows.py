@@ -93,6 +93,7 @@ def corpus_note(name: str, corpus: Corpus) -> str:
     labels = {
         "listeners": "Listeners' ratings",
         "proxy": "Proxy scores from a full-reference metric, not listeners' ratings",
+        "invented": "Invented scores, not listeners' ratings",
         "none": "No ratings",
     }[corpus.info.labels]
     detail = f" ({corpus.info.split_note})" if corpus.info.split_note else ""

@@ -7,10 +7,11 @@ import numpy as np
 
 from earmark.analysis.cells import Cell, Findings
 from earmark.analysis.comparisons import Pair, claims, compare, comparison_grid
-from earmark.analysis.estimates import Record, estimate, over_seeds, pivot
+from earmark.analysis.estimates import Record, over_seeds, pivot
 from earmark.analysis.settings import Definition
 from earmark.core.errors import EarmarkError
 from earmark.metrics.agreement import has_systems, per_seed
+from earmark.metrics.bootstrap import interval_of_mean
 
 
 def _require_scales(cell: Cell, definition: Definition) -> None:
@@ -34,7 +35,9 @@ def _averages(cells: Sequence[Cell], definition: Definition) -> Iterator[Record]
     for tests, (scale, measure, label) in product(rows.values(), _columns(definition)):
         values = [per_seed(measure, cell.stacked(scale), cell.clips[scale]) for cell in tests]
         names = {"test": "mean", "level": "utterance", "measure": label}
-        yield tests[0].place | names | over_seeds(np.mean(values, 0))
+        corpora = [(cell.stacked(scale), cell.clips[scale]) for cell in tests]
+        figure = over_seeds(np.mean(values, 0), interval_of_mean(measure, corpora))
+        yield tests[0].place | names | figure
 
 
 def _tests_of_averages(cells: Sequence[Cell], definition: Definition) -> Iterator[Record]:
@@ -65,8 +68,7 @@ def score_table(cells: Sequence[Cell], definition: Definition) -> Findings:
             shown = [cell.by_system(definition.scales) for cell in cells if has_systems(cell.clips)]
             prefix = "system "
         for cell, (scale, measure, label) in product(shown, _columns(definition)):
-            systems = cell.clips["system"] if has_systems(cell.clips) and not prefix else None
-            figure = estimate(measure, cell.stacked(scale), cell.clips[scale], systems)
+            figure = cell.estimate(measure, scale)
             records.append(cell.place | {"level": level, "measure": label} | figure)
         for pair, (scale, measure, label) in product(claims(shown), _columns(definition)):
             tests.append(compare([pair], measure, prefix + label, scale))

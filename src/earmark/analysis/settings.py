@@ -25,6 +25,7 @@ class Published(Schema):
 
     path: str
     trained_on: str
+    licence: str = "not stated"
 
 
 class Contents(Schema):

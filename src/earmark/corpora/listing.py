@@ -27,6 +27,8 @@ class ReaderSettings(Schema):
     path: str
     subset: bool = False
     """Accept a copy that lacks files. Its title then says so."""
+    stand_in: bool = False
+    """The files only imitate the corpus's layout, as in a rehearsal. Its title then says so."""
 
 
 class MissingFilesError(EarmarkError):

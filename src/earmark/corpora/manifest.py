@@ -44,7 +44,7 @@ class CorpusInfo(Schema):
     folder: str
     licence: str
     credit: str = ""
-    labels: Literal["listeners", "proxy", "none"] = "none"
+    labels: Literal["listeners", "proxy", "invented", "none"] = "none"
     restricted: bool = True
     """The audio may not be passed on."""
     split_origin: Literal["paper", "publisher", "ours", "user", "none"] = "none"

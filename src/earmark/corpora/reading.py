@@ -22,10 +22,20 @@ class Declared:
         return cls(reader, parse(reader.Settings, entry, key))
 
     def describe(self) -> CorpusInfo:
-        return self.reader.describe(self.settings)
+        info: CorpusInfo = self.reader.describe(self.settings)
+        if not self.settings.stand_in:
+            return info
+        return info.model_copy(
+            update={
+                "title": f"{info.title} (stand-in)",
+                "labels": "none" if info.labels == "none" else "invented",
+                "credit": "",
+            }
+        )
 
     def list_clips(self) -> Corpus:
-        return self.reader.list_clips(self.settings)
+        listed: Corpus = self.reader.list_clips(self.settings)
+        return Corpus(self.describe(), listed.clips) if self.settings.stand_in else listed
 
     def read(self) -> Corpus:
         listed = self.list_clips()

@@ -13,6 +13,7 @@ from scipy import stats
 
 Scores: TypeAlias = NDArray[np.float64]
 FEWEST_SYSTEMS = 3
+_MOST_CLIPS_IN_PAIRS = 300
 
 
 def _lcc(counts: Scores, x: Scores, y: Scores) -> Scores:
@@ -31,6 +32,10 @@ def _ranks(counts: Scores, values: Scores) -> Scores:
 
 
 def _ktau(counts: Scores, x: Scores, y: Scores) -> Scores:
+    if len(x) <= _MOST_CLIPS_IN_PAIRS:  # Comparing all pairs is then faster than a call a resample.
+        x, y = (np.sign(values[:, None] - values) for values in (x, y))
+        xx, yy, xy = ((counts @ (a * b) * counts).sum(1) for a, b in ((x, x), (y, y), (x, y)))
+        return xy / np.sqrt(np.where(xx * yy > 0, xx * yy, np.nan))
     picks = (np.repeat(np.arange(len(x)), row) for row in counts.astype(int))
     return np.array([stats.kendalltau(x[pick], y[pick]).statistic for pick in picks])
 

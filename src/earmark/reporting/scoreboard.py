@@ -6,6 +6,7 @@ from typing import Any
 
 from earmark.analysis.estimates import Record
 from earmark.reporting.localization import f1_interval
+from earmark.reporting.marks import REHEARSAL
 from earmark.reporting.published import MEAN, Claim, Exhibit, Literature
 from earmark.reporting.results import Results
 from earmark.reporting.standing import (
@@ -53,7 +54,8 @@ class Scoreboard:
 
     def lines(self) -> Iterator[dict[str, Any]]:
         for name, exhibit in self.literature.exhibits.items():
-            matches = [self._best(name, exhibit, claim) for claim in exhibit.claims()]
+            matches = [self.match(name, claim) for claim in exhibit.claims()]
+            matches = list(map(self._as_shown, matches))
             yield {
                 "name": name,
                 "exhibit": exhibit,
@@ -61,8 +63,15 @@ class Scoreboard:
                 "matches": [match for match in matches if match.claim.value is not None],
             }
 
-    def _best(self, name: str, exhibit: Exhibit, claim: Claim) -> Match:
-        table = self.results.tables.get(name)
+    def _as_shown(self, match: Match) -> Match:
+        """A figure that a rehearsal lacks stays 'not run', since the real run would lack it too."""
+        rehearsed = self.params["profile"] == REHEARSAL or match.standing == Standing.REHEARSAL
+        if rehearsed and match.ours is not None:
+            return Match(match.claim, [(Standing.REHEARSAL, "made from stand-in data")])
+        return match
+
+    def match(self, name: str, claim: Claim) -> Match:
+        table, exhibit = self.results.tables.get(name), self.literature.exhibits[name]
         if table is None:
             planned = name in self.params["tables"]
             reason = "not built yet" if planned else "not among this profile's tables"

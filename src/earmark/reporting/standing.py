@@ -20,7 +20,8 @@ class Standing(IntEnum):
     REBUILT_DATA = 1
     SCALED_DOWN = 2
     MISSING_CORPUS = 3
-    NOT_RUN = 4
+    REHEARSAL = 4
+    NOT_RUN = 5
 
     @property
     def label(self) -> str:
@@ -47,6 +48,8 @@ def corpus_caveats(verb: str, corpus: Facts, wanted: str) -> Iterator[Caveat]:
     title = corpus["title"]
     if not is_release(title, wanted) or corpus["split_origin"] == "user":
         yield Standing.MISSING_CORPUS, f"{verb} on {title}, not the paper's {wanted}"
+    elif "(stand-in)" in title:
+        yield Standing.REHEARSAL, f"{verb} on {title}"
     elif release_of(title) != wanted or "subset" in title or "re-encoded" in title:
         yield Standing.SCALED_DOWN, f"{verb} on {title}"
     elif title != wanted:

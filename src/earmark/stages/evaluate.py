@@ -6,8 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from earmark.analysis.estimates import estimate
-from earmark.analysis.latent import FEWEST_CLIPS, project
+from earmark.analysis.latent import FEWEST_CLIPS, fitted_mos, project
 from earmark.analysis.mos_results import mos_results
 from earmark.analysis.records import content_hash, write_headline, write_results
 from earmark.analysis.stored import read_cells
@@ -36,10 +35,9 @@ def run(workspace: Workspace, name: str) -> None:
         test["pca"], components = None, {"pc1": np.nan, "pc2": np.nan}
         if corpus in held_out and split == "test" and len(cell.clips) >= FEWEST_CLIPS:
             projections = [project(seed) for seed in cell.stacked("embedding")]
-            mos = cell.clips["mos"].to_numpy()
             components = dict(zip(components, projections[0].points.T, strict=True))
             test["pca"] = {
-                "r": estimate("lcc", [projection.fitted(mos) for projection in projections], mos),
+                "r": fitted_mos(cell, projections).estimate("lcc"),
                 "explained_variance": projections[0].explained_variance,
             }
         headline = {measure: figure["value"] for measure, figure in test["utterance"].items()}

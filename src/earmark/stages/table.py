@@ -12,6 +12,7 @@ from earmark.analysis.stored import write_cells
 from earmark.core.schema import parse
 from earmark.core.workspace import Workspace
 from earmark.corpora.manifest import Corpus
+from earmark.reporting.marks import REHEARSAL
 from earmark.reporting.published import read_literature
 from earmark.reporting.tables import write_table
 from earmark.synthesis.storage import StoredSet
@@ -87,7 +88,8 @@ def _of_models(
 
 def run(workspace: Workspace, name: str) -> None:
     definition, notes = read_definitions()[name], list[str]()
-    if quoted := read_literature().quoted.get(name):
+    quoted = read_literature().quoted.get(name)
+    if quoted and workspace.params["profile"] != REHEARSAL:
         definition = definition.model_copy(update={"quoted": quoted})
     contents = parse(Contents, workspace.params["table_contents"][name], f"table_contents.{name}")
     if definition.kind in _ANALYSES:
