@@ -2,41 +2,16 @@
 
 import numpy as np
 import soundfile
-from scipy.signal import lfilter
+
+from earmark.rehearsal.sounds import babble, coloured, response
+from earmark.rehearsal.sounds import vowel as vowel
+from earmark.rehearsal.sounds import white as white
 
 RATE = 16_000
 
 
 def tone(hz, seconds=2.0, amplitude=0.1):
     return (amplitude * np.sin(2 * np.pi * hz * np.arange(int(seconds * RATE)) / RATE)).astype("f")
-
-
-def white(seconds=2.0, seed=0, level=0.05):
-    return (level * np.random.default_rng(seed).standard_normal(int(seconds * RATE))).astype("f")
-
-
-def vowel(seconds=2.0, pitch=120.0, formants=(600, 1400, 2600), seed=0):
-    """A steady pulse train through resonances, with a little breath."""
-    count = int(seconds * RATE)
-    sound = np.diff(np.floor(np.arange(count + 1) * pitch / RATE)) - pitch / RATE
-    sound = sound + 0.01 * np.random.default_rng(seed).standard_normal(count)
-    shaped = 0.5 * sound
-    for hz in formants:
-        shaped = shaped + lfilter([0.2], [1, -1.94 * np.cos(2 * np.pi * hz / RATE), 0.9409], sound)
-    return (0.05 * shaped / shaped.std()).astype("f")
-
-
-def babble(seconds=6.0, seed=0):
-    """Syllables of changing pitch and colour, in phrases with pauses between them."""
-    rng = np.random.default_rng(seed)
-    parts = []
-    while sum(map(len, parts)) < seconds * RATE:
-        parts.append(white(rng.uniform(0.1, 0.4), rng.integers(1e6), level=1e-4))
-        for _ in range(rng.integers(6, 14)):
-            formants = rng.uniform((300, 1000, 2300), (800, 2100, 3400))
-            syllable = vowel(rng.uniform(0.1, 0.25), rng.uniform(95, 220), formants, seed)
-            parts.append(syllable * (0.2 + np.hanning(len(syllable))))
-    return np.concatenate(parts)[: int(seconds * RATE)].astype("f")
 
 
 def write(path, samples, rate=RATE, **options):
@@ -52,11 +27,8 @@ def write_sources(folder):
             samples = babble(seconds, seed=2 * speaker + take)
             write(folder / "speech" / f"s{speaker}" / f"{take}.flac", samples)
     for number in range(12):
-        coloured = lfilter([0.3], [1, -0.08 * number], white(2, number))
-        write(folder / "noise" / f"{number}.wav", coloured)
-        response = white(0.4, number, 0.03) * np.exp(-np.arange(6400) / 900)
-        response[:200], response[200] = 0, 0.5
-        write(folder / "rir" / f"{number}.wav", response)
+        write(folder / "noise" / f"{number}.wav", coloured(2, number, 0.08 * number))
+        write(folder / "rir" / f"{number}.wav", response(number))
     return folder
 
 

@@ -3,10 +3,11 @@
 import hashlib
 import io
 import tarfile
-import threading
 import zipfile
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from earmark.rehearsal import archives
 
 
 def zipped(members):
@@ -53,9 +54,7 @@ class _Handler(BaseHTTPRequestHandler):
 @contextmanager
 def serving():
     """Set `files`, and `faults` for the next requests. `requests` has each name and first byte."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
+    with archives.serving(_Handler) as server:
         server.files, server.faults, server.requests, server.resumes = {}, [], [], True
         server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
-        server.shutdown()
