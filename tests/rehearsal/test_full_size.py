@@ -9,21 +9,20 @@ import torch
 
 from earmark.audio.frames import boundary_labels, frame_count
 from earmark.inference.windows import Clip
-from earmark.rehearsal.encoders import save_wavlm
+from earmark.rehearsal.encoders import WAVLM_LARGE, save_wavlm
 from earmark.training.loop import Trainer
 from earmark.training.runs import RunSettings
 from earmark.training.tasks import Task
 from tests.signals import babble
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("full_size")]
-LARGE = {"hidden_size": 1024, "num_attention_heads": 16, "intermediate_size": 4096}
 BATCH = 2
 
 
 @pytest.fixture(scope="module")
 def encoder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("wavlm-large")
-    yield save_wavlm(folder, 24, LARGE)
+    yield save_wavlm(folder, 24, WAVLM_LARGE)
     (folder / "model.safetensors").unlink()
 
 

@@ -14,6 +14,12 @@ _SIZES: dict[str, Any] = {
     "num_conv_pos_embeddings": 8,
     "num_conv_pos_embedding_groups": 2,
 }
+WAVLM_LARGE: dict[str, Any] = {
+    "num_hidden_layers": 24,
+    "hidden_size": 1024,
+    "num_attention_heads": 16,
+    "intermediate_size": 4096,
+}
 
 
 def _save(folder: Path, config: Any, inputs: Any) -> str:
@@ -30,16 +36,14 @@ def save_wav2vec2(folder: Path) -> str:
     return _save(folder, config, transformers.Wav2Vec2FeatureExtractor(do_normalize=False))
 
 
-def wavlm_config(layers: int, **sizes: Any) -> Any:
+def wavlm_config(**sizes: Any) -> Any:
     """With WavLM-Large's kinds of normalization."""
-    return transformers.WavLMConfig(
-        num_hidden_layers=layers, feat_extract_norm="layer", do_stable_layer_norm=True, **sizes
-    )
+    return transformers.WavLMConfig(feat_extract_norm="layer", do_stable_layer_norm=True, **sizes)
 
 
 def save_wavlm(folder: Path, layers: int = 3, sizes: dict[str, Any] = _SIZES) -> str:
     inputs = transformers.Wav2Vec2FeatureExtractor(do_normalize=True)
-    return _save(folder, wavlm_config(layers, **sizes), inputs)
+    return _save(folder, wavlm_config(**sizes | {"num_hidden_layers": layers}), inputs)
 
 
 def save_whisper(folder: Path) -> str:

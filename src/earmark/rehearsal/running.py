@@ -19,16 +19,14 @@ from earmark.corpora.downloads.sources import SOURCES
 from earmark.rehearsal import archives, encoders
 from earmark.rehearsal.settings import ENCODERS, rehearsal_params
 
-_WAVLM_LARGE_LAYERS = 24
-"""Table VI has a run for each."""
-
 
 def prepare(paper: dict[str, Any], seeds: int, address: str) -> None:
     """params.yaml comes last, so that it never asks for a download from a publisher."""
     note("Making stand-ins for the archives and encoders")
     archives.build_archives(paper["downloads"])
     archives.redirect_sources(TEMPLATE / SOURCES, address)
-    encoders.save_wavlm(ENCODERS / "wavlm-large", _WAVLM_LARGE_LAYERS)
+    # As deep as the real one, since Table VI has a run for each layer.
+    encoders.save_wavlm(ENCODERS / "wavlm-large", encoders.WAVLM_LARGE["num_hidden_layers"])
     encoders.save_wav2vec2(ENCODERS / "wav2vec2-base")
     encoders.save_whisper(ENCODERS / "whisper-large-v3")
     yaml = YAML(typ="safe", pure=True)
