@@ -109,3 +109,9 @@ def test_training_audio_in_a_test_corpus_is_counted():
 def test_a_label_stays_text_in_markdown():
     text = Grid("", ["Model"], [["<b>|[x](y)\n_z_ a_b"]]).markdown()
     assert text.splitlines()[-1] == r"| \<b\>\|[x\](y) \_z\_ a_b |"
+
+
+def test_a_mean_over_corpora_has_an_interval_narrower_than_each_corpus():
+    cells = [cell("a", [1], test) for test in ("calls", "talks")]
+    one, _, mean = table(cells, measures=["srcc"], average=True).records
+    assert one["low"] < mean["low"] < mean["value"] < mean["high"] < one["high"]

@@ -163,3 +163,11 @@ def test_a_short_row_of_published_figures_is_named():
     block = {"trained_on": "a", "tests": ["a", "b"], "measures": ["LCC"], "rows": {"Mine": [1]}}
     with pytest.raises(EarmarkError, match="'Mine' has 1 figures for 2 columns"):
         parse(Block, block)
+
+
+@pytest.mark.parametrize(("profile", "title"), [("rehearsal", "BVCC"), ("toy", "BVCC (stand-in)")])
+def test_a_rehearsals_figure_never_stands_beside_a_papers(workspace, profile, title):
+    workspace.params["profile"] = profile
+    store(workspace, "dnsmos_c_2", "DNSMOS-C", "dnsmos_c", tests={"it": BVCC | {"title": title}})
+    match = line(workspace, "dnsmos_c_2")["headline"]
+    assert (match.standing.label, match.ours) == ("rehearsal", None)
