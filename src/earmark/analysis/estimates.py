@@ -44,13 +44,13 @@ def estimate(
 def as_text(record: Record) -> str:
     if record["value"] is None:
         return "n/a"
-    text = f"{record['value']:.3f}"
+    text = f"{record['value']:z.3f}"
     if record.get("deviation") is not None:
         text += f" ± {record['deviation']:.3f}"
     if record.get("low") is not None and "MSE" not in record["measure"]:
-        text += f" [{record['low']:.2f}, {record['high']:.2f}]"
+        text += f" [{record['low']:z.2f}, {record['high']:z.2f}]"
         if record.get("low_by_system") is not None:
-            text += f" [{record['low_by_system']:.2f}, {record['high_by_system']:.2f}]"
+            text += f" [{record['low_by_system']:z.2f}, {record['high_by_system']:z.2f}]"
     return text
 
 

@@ -13,7 +13,7 @@ from earmark.analysis.comparisons import claims, compare, comparison_grid
 from earmark.analysis.estimates import Record, over_seeds, pivot
 from earmark.analysis.grids import Grid
 from earmark.analysis.latent import Projection, Separation, fitted_mos, project, separate
-from earmark.analysis.settings import Definition
+from earmark.analysis.settings import PUBLISHED, Definition
 from earmark.core.errors import EarmarkError
 
 
@@ -33,6 +33,10 @@ def _output(cell: Cell, name: str) -> NDArray[Any]:
     if not cell.gives(name):
         raise EarmarkError(f"this table needs a model's {name}, and {cell.row} gives none")
     return cell.stacked(name)
+
+
+def _named(cell: Cell) -> str:
+    return cell.row + f", trained on {cell.trained_on}" * (cell.trained_on != PUBLISHED)
 
 
 def latent_table(cells: Sequence[Cell], definition: Definition) -> Findings:
@@ -62,7 +66,7 @@ def latent_table(cells: Sequence[Cell], definition: Definition) -> Findings:
             figures["NMI"] = over_seeds([seed.nmi for seed in found])
             figures["ARI"] = over_seeds([seed.ari for seed in found])
         records += [cell.place | {"measure": name} | figure for name, figure in figures.items()]
-        caption = f"{cell.row}, trained on {cell.trained_on}, on {cell.test} (first seed)"
+        caption = f"{_named(cell)}, on {cell.test} (first seed)"
         pictures[caption] = EmbeddingPicture(clips, projections[0], found[0] if found else None)
     tests = [
         compare([pair], measure, label)
@@ -80,7 +84,7 @@ def layer_weight_table(cells: Sequence[Cell], definition: Definition) -> Finding
     for cell in cells:
         weights = _output(cell, "layer_weights").astype(np.float64)
         mean = (weights / weights.sum(-1, keepdims=True)).mean((0, 1))
-        shares.setdefault(f"{cell.row}, trained on {cell.trained_on}", {})[cell.test] = mean
+        shares.setdefault(_named(cell), {})[cell.test] = mean
         records += [
             cell.place | {"measure": f"layer {layer}", "value": share}
             for layer, share in enumerate(mean.tolist(), 1)
