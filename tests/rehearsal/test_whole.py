@@ -74,9 +74,13 @@ def test_each_published_figure_of_a_model_would_be_matched_but_for_the_stand_ins
     scoreboard = Scoreboard(Results(Workspace()), literature)
     expected = (
         r"\(stand-in\)|regenerated|of the paper's 10 seeds|localizer's set: 60 utterances"
-        r"|other \w+ settings: ((encoder(\.name)?|epochs|epoch_updates|intra_channels)(, )?)+$"
+        r"|other \w+ settings: "
     )
+    shortened = {"encoder.name", "epochs", "epoch_updates", "crop.seconds", "window.seconds"}
+    ablated = {"layers", "film", "lqr", "modulation_bias"}
     for name in set(TABLES) - {"damos_1", "damos_7", "p835"}:  # P.835's test set is private.
+        for row in scoreboard.results.tables[name]["rows"]:
+            assert {*row["network"], *row["training"]} <= shortened | ablated
         for claim in literature.exhibits[name].claims():
             match = scoreboard.match(name, claim)
             assert match.ours and not match.stand_in, claim

@@ -2,12 +2,12 @@
 
 import io
 import os
-import sys
-from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from dvc.exceptions import DvcException
 from dvc.repo import Repo
+from dvc.stage.exceptions import StageCmdFailedError
 from ruamel.yaml import YAML
 
 from earmark.core.errors import EarmarkError
@@ -17,6 +17,7 @@ from earmark.core.template import TEMPLATE
 from earmark.core.workspace import PARAMS
 from earmark.corpora.downloads.sources import SOURCES
 from earmark.rehearsal import archives, encoders
+from earmark.rehearsal.forking import run_forked
 from earmark.rehearsal.settings import ENCODERS, rehearsal_params
 
 
@@ -35,8 +36,13 @@ def prepare(paper: dict[str, Any], seeds: int, address: str) -> None:
     write_text(PARAMS, f"# Derived from the paper profile by `earmark rehearse`.\n{text.getvalue()}")
 
 
+def _run_command(shell: str, command: str, **_: Any) -> None:
+    if status := run_forked(command):
+        raise StageCmdFailedError(command, status)
+
+
 def reproduce(targets: list[str]) -> None:
-    """`dvc repro`, except that dvc.lock is not rewritten after every stage.
+    """`dvc repro`, except that stages are forked, and dvc.lock is not rewritten after each.
 
     On this graph the rewriting would take longer than the stages. After a kill, DVC's run cache
     restores most of what the lock has missed.
@@ -56,7 +62,7 @@ def reproduce(targets: list[str]) -> None:
         return changed
 
     try:
-        with Repo() as repo:
+        with Repo() as repo, patch("dvc.stage.run._run", _run_command):
             try:
                 repo.reproduce(targets, repro_fn=run)
             finally:
@@ -66,8 +72,7 @@ def reproduce(targets: list[str]) -> None:
 
 
 def rehearse(paper: dict[str, Any], seeds: int, targets: list[str]) -> None:
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    os.environ.update(PATH=path, HF_HUB_OFFLINE="1", no_proxy=archives.LOOPBACK)
+    os.environ.update(HF_HUB_OFFLINE="1", no_proxy=archives.LOOPBACK)
     with archives.serving() as server:
         prepare(paper, seeds, f"http://{archives.LOOPBACK}:{server.server_port}")
         reproduce(targets)

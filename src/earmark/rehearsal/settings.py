@@ -11,6 +11,8 @@ from earmark.training.runs import LocalizerRun, MosRun, RunSettings
 
 ENCODERS = Path("encoders")
 """A stand-in lies here under the last part of the real one's name."""
+HEARD_SECONDS = 1.28
+"""About as long as a stand-in clip."""
 SET_UTTERANCES = 60
 """The fewest that give every class one."""
 AUGMENTED_CLIPS = 64
@@ -19,7 +21,8 @@ AUGMENTED_CLIPS = 64
 
 def _shortened(entry: dict[str, Any], schema: type[RunSettings], kind: Kind) -> dict[str, Any]:
     resolved = parse(schema, entry).resolve(kind, REHEARSAL)
-    changes: dict[str, Any] = {"training": {"epochs": 1}}
+    heard = {part: {"seconds": HEARD_SECONDS} for part in ("crop", "window")}
+    changes: dict[str, Any] = {"training": {"epochs": 1, **heard}}
     if resolved.recipe.epoch_updates:
         changes["training"]["epoch_updates"] = 1
     if isinstance(encoder := getattr(resolved.config, "encoder", None), EncoderConfig):
