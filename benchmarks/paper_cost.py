@@ -92,7 +92,9 @@ def main() -> None:
         seeds[run.model] += count
         time[run.model] += count * hours(run, kind, corpus)
         disk[run.model] += count * 4e-9 * (counted(run.model)[0] + guided * counted("bam")[0])
-    print("| Model | Trainings | Parameters | GFLOP a second of audio | Checkpoints, GB | GPU hours |")
+    print(
+        "| Model | Trainings | Parameters | GFLOP a second of audio | Checkpoints, GB | GPU hours |"
+    )
     print("|---|--:|--:|--:|--:|--:|")
     for model in seeds:
         size, operations = counted(model)

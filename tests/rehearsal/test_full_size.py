@@ -53,18 +53,28 @@ def test_an_update_moves_each_part_by_its_learning_rate(name, encoder, tmp_path,
     monkeypatch.setattr(trainer, "_save", lambda path: None)  # It would write 6 GB.
     started = time.process_time()
     trainer.fit(tmp_path / "progress.pt")
-    seconds, peak = time.process_time() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    seconds, peak = (
+        time.process_time() - started,
+        resource.getrusage(resource.RUSAGE_SELF).ru_maxrss,
+    )
     print(f"\n{name}: {seconds:.0f} CPU seconds; the process's peak is {peak * 1024 / 1e9:.1f} GB")
 
     def moved(prefix):
         now = {key: p for key, p in model.named_parameters() if key.startswith(prefix)}
-        return max(float((p.detach().flatten()[:4096] - before[k]).abs().max()) for k, p in now.items())
+        return max(
+            float((p.detach().flatten()[:4096] - before[k]).abs().max()) for k, p in now.items()
+        )
 
     # Adam's first step is as long as its rate. These are the papers' rates.
-    encoder_rate, head, head_rate = {"bam": (1e-5, "classify", 1e-5), "damos": (1e-6, "head", 1e-4)}[name]
+    encoder_rate, head, head_rate = {
+        "bam": (1e-5, "classify", 1e-5),
+        "damos": (1e-6, "head", 1e-4),
+    }[name]
     assert np.isfinite(trainer.curves[0]["loss"])
     for layer in (0, 23):
-        assert moved(f"encoder.network.encoder.layers.{layer}.") == pytest.approx(encoder_rate, rel=0.1)
+        assert moved(f"encoder.network.encoder.layers.{layer}.") == pytest.approx(
+            encoder_rate, rel=0.1
+        )
     assert moved(head) == pytest.approx(head_rate, rel=0.1)
     assert moved("encoder.network.feature_extractor") == 0
     assert name == "bam" or moved("localizer") == 0

@@ -47,7 +47,9 @@ def test_each_reader_finds_the_splits_that_the_profile_uses_and_claims_no_listen
     for name, entry in params["corpora"].items():
         corpus = Declared.parse(entry, name).list_clips()
         wanted = {"train", "val"} if name in trained else set()
-        assert wanted | ({"test"} if name in tested else set()) <= set(corpus.clips.get("split", []))
+        assert wanted | ({"test"} if name in tested else set()) <= set(
+            corpus.clips.get("split", [])
+        )
         assert corpus.info.title.endswith("(stand-in)")
         assert corpus.info.labels != "listeners" and not corpus.info.credit
 

@@ -52,7 +52,9 @@ class Cell:
             seed: {scale: system_means(given[scale], systems) for scale in scales}
             for seed, given in self.outputs.items()
         }
-        return replace(self, clips=clips.assign(system=clips.index), outputs=outputs, of_systems=True)
+        return replace(
+            self, clips=clips.assign(system=clips.index), outputs=outputs, of_systems=True
+        )
 
     @property
     def place(self) -> dict[str, str]:

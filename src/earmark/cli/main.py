@@ -11,6 +11,7 @@ from earmark.cli.init import init
 from earmark.cli.lineage import lineage
 from earmark.cli.locate import locate
 from earmark.cli.profile import profile
+from earmark.cli.rehearse import rehearse
 from earmark.cli.report import report
 from earmark.cli.score import score
 from earmark.cli.sets import export, rebuild, synth
@@ -27,8 +28,8 @@ app = typer.Typer(
 
 
 for command in (
-    score, locate, dnsmos, evaluate, synth, export, rebuild, init, profile, corpora, compare,
-    lineage, audit, report, ship,
+    score, locate, dnsmos, evaluate, synth, export, rebuild, init, profile, rehearse, corpora,
+    compare, lineage, audit, report, ship,
 ):  # fmt: skip
     app.command()(command)
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from earmark.cli.init import init
+from earmark.cli.init import prepare
 from earmark.cli.profile import PROFILES, profile_text
 from earmark.core.errors import EarmarkError
 
@@ -36,7 +36,7 @@ def rehearse(
             "corpora: choose a new folder"
         )
     (folder / SERVED).mkdir(parents=True, exist_ok=True)
-    init(folder)
+    prepare(folder)
     paper = YAML(typ="safe", pure=True).load(profile_text(TEMPLATE / PROFILES / "paper.yaml"))
     with contextlib.chdir(folder):
         running.rehearse(paper, seeds, targets or [])

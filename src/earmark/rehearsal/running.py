@@ -33,10 +33,12 @@ def prepare(paper: dict[str, Any], seeds: int, address: str) -> None:
     yaml = YAML(typ="safe", pure=True)
     yaml.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
     yaml.dump(rehearsal_params(paper, seeds), text := io.StringIO())
-    write_text(PARAMS, f"# Derived from the paper profile by `earmark rehearse`.\n{text.getvalue()}")
+    write_text(
+        PARAMS, f"# Derived from the paper profile by `earmark rehearse`.\n{text.getvalue()}"
+    )
 
 
-def _run_command(shell: str, command: str, **_: Any) -> None:
+def _run_command(shell: str, command: str, /, **_: Any) -> None:
     if status := run_forked(command):
         raise StageCmdFailedError(command, status)
 
