@@ -26,7 +26,8 @@ class Pausing(Model):
         self.layers = nn.Sequential(nn.Dropout(), nn.Linear(512, 1))
 
     def forward(self, batch):
-        return {"mos": self.layers(batch.audio[:, :512])[:, 0].float()}
+        heard = batch.audio[:, :512]
+        return {"mos": self.layers(heard)[:, 0].float(), "embedding": heard}
 
     def loss(self, outputs, batch):
         self.updates += 1

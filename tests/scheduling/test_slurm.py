@@ -81,7 +81,7 @@ def recorded(workspace):
 
 
 def test_rendering_spreads_over_jobs_and_gives_the_same_set(workspace):
-    finish(workspace, *SNAKEMAKE, "render")
+    assert "3 of 3 shards are already rendered" in finish(workspace, *SNAKEMAKE, "render")
     assert past("render@many", "%T %a %P %m %l") == ["COMPLETED speech plain 4G 1:00:00"] * 3
     assert not past("check", "%T")
     on_slurm = recorded(workspace)

@@ -1,5 +1,6 @@
 """The files of a pretrained model, from a folder or from the Hugging Face hub."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,7 +46,10 @@ class Pretrained:
         raise EarmarkError(f"{self.name} has no {' or '.join(path.name for path in paths)}")
 
     def _download(self, names: list[str]) -> Path:
-        from huggingface_hub import file_exists, hf_hub_download
+        from huggingface_hub import hf_hub_download
+        from huggingface_hub.errors import RemoteEntryNotFoundError
 
-        held = (name for name in names[:-1] if file_exists(self.name, name, revision=self.revision))
-        return Path(hf_hub_download(self.name, next(held, names[-1]), revision=self.revision))
+        for name in names:
+            with suppress(RemoteEntryNotFoundError):
+                return Path(hf_hub_download(self.name, name, revision=self.revision))
+        raise FileNotFoundError(f"the hub has no {' or '.join(names)} for it")
