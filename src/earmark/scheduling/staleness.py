@@ -10,21 +10,21 @@ from dvc.utils.serialize import load_path
 
 class Staleness:
     def __init__(self) -> None:
-        self._files: dict[tuple[str, str], bool] = {}
+        self._files: dict[tuple[str, str, bool], bool] = {}
         self._params: dict[str, Any] = {}
 
     def __call__(self, stage: Any) -> bool:
         inputs_changed = not stage.frozen and (
             stage.is_callback or stage.always_changed or any(map(self._changed, stage.deps))
         )
-        return stage.changed_stage() or inputs_changed or any(out.status() for out in stage.outs)
+        return stage.changed_stage() or inputs_changed or any(map(self._changed, stage.outs))
 
-    def _changed(self, dep: Any) -> bool:
-        if isinstance(dep, ParamsDependency):
-            return not self._same_values(dep) and bool(dep.status())
-        key = dep.fs_path, str(dep.hash_info)
+    def _changed(self, entry: Any) -> bool:
+        if isinstance(entry, ParamsDependency):
+            return not self._same_values(entry) and bool(entry.status())
+        key = entry.fs_path, str(entry.hash_info), entry.use_cache
         if key not in self._files:
-            self._files[key] = bool(dep.status())
+            self._files[key] = bool(entry.status())
         return self._files[key]
 
     def _same_values(self, dep: Any) -> bool:

@@ -1,5 +1,6 @@
 """Speech encoders. Each gives 8 vectors per 160 ms frame, from one layer or from all."""
 
+import warnings
 from typing import Any, Self
 
 import torch
@@ -198,6 +199,7 @@ def _load_pretrained(config: EncoderConfig) -> tuple[EncoderConfig, Any]:
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    warnings.filterwarnings("ignore", "Support for mismatched key_padding_mask")  # From its WavLM.
     if config.pretrained is not None:
         # This may be someone else's checkpoint, so the keys that can name code are dropped.
         settings = {
