@@ -12,6 +12,7 @@ splitting: {}
 sets:
   many: {speech: speech, noise: none, rooms: none, count: 510, priors: {crop_seconds: 3, only: [clean, B1]}}
 localizers: {}
+diagnosers: {}
 runs:
   mine: {model: "pausing.py:Pausing", corpus: rated, localizer: none}
 published: {}

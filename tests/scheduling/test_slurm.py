@@ -1,4 +1,4 @@
-"""The real graph on a real Slurm, of one node on loopback."""
+"""Snakemake on a real Slurm, of one node on loopback."""
 
 import os
 import re
@@ -14,6 +14,7 @@ import pytest
 from earmark.cli.profile import profile_text
 from earmark.core.schema import read_yaml
 from tests.graph import ROOT, edit
+from tests.scheduling.noting import noting_workspace, ran
 from tests.scheduling.processes import finish, start, wait_for
 
 HERE = Path(__file__).parent
@@ -76,8 +77,38 @@ def past(stage, columns):
     return [rest for name, rest in rows if name.startswith(f"{stage}.")]
 
 
+def preempt():
+    subprocess.run(["srun", "--partition=urgent", "--cpus-per-task=8", "true"], check=True)
+
+
 def recorded(workspace):
     return read_yaml(workspace / "dvc.lock")["stages"]
+
+
+def test_jobs_get_their_own_gpus_and_no_more_run_than_the_site_allows(tmp_path):
+    workspace = noting_workspace(tmp_path)
+    edit(workspace / "dvc.yaml", "  train:", "  fit:")
+    for name in "abc":
+        (workspace / f"{name}.hold").touch()
+    process = start(workspace, *SNAKEMAKE, "fit", "--jobs", "2")
+    wait_for(lambda: len(list(workspace.glob("?.pid"))) == 2, process)
+    together = {path.stem for path in workspace.glob("?.pid")}
+    assert len(queue("%i")) == 2
+    for hold in workspace.glob("*.hold"):
+        hold.unlink()
+    assert process.wait() == 0, process.log.read_text()
+    devices = {job["CUDA_VISIBLE_DEVICES"] for job in ran(workspace) if job["name"] in together}
+    assert devices == {"0", "1"}
+
+
+def test_resubmission_has_an_end(tmp_path):
+    workspace = noting_workspace(tmp_path)
+    (workspace / "wide.hold").touch()
+    process = start(workspace, *SNAKEMAKE, "wide", "--config", "resubmissions=0")
+    wait_for((workspace / "wide.pid").exists, process)
+    preempt()
+    assert process.wait(120) != 0 and past("wide", "%T %C") == ["PREEMPTED 8"]
+    assert "as PREEMPTED, after 0 resubmissions" in process.log.read_text()
 
 
 def test_rendering_spreads_over_jobs_and_gives_the_same_set(workspace):
@@ -118,7 +149,7 @@ def test_training_resumes_after_every_kind_of_interruption(workspace):
     assert past("train@mine", "%C %m %b %l") == ["1 4G gres:gpu:1 30:00"]
     subprocess.run(["scontrol", "update", f"JobId={job}", "TimeLimit=1"], check=True)
     training(process)
-    subprocess.run(["srun", "--partition=urgent", "--cpus-per-task=8", "true"], check=True)
+    preempt()
     subprocess.run(["scancel", training(process)], check=True)
     assert process.wait(120) != 0 and not queue("%i")
     endings = ["TIMEOUT 1:00", "PREEMPTED 1:00:00", "CANCELLED 1:00:00"]

@@ -6,6 +6,7 @@ import grimp
 import pytest
 
 from earmark.core.schema import read_yaml
+from earmark.scheduling.settings import Needs
 
 ROOT = Path(__file__).parents[2]
 STAGES = {
@@ -67,3 +68,10 @@ def test_deps_are_complete_and_narrow(name, imports):
 def test_packages_run_no_code_that_deps_would_miss():
     for path in (ROOT / "src/earmark").glob("*/**/__init__.py"):
         assert "import" not in path.read_text().split('"""')[-1], path
+
+
+@pytest.mark.parametrize("name", [name for name in STAGES if "meta" in STAGES[name]])
+def test_meta_is_valid_and_only_stages_that_run_networks_follow_their_threads(name):
+    needs = Needs.model_validate(STAGES[name]["meta"])
+    follows = "data/${profile}/code/networks.threads" in STAGES[name]["deps"]
+    assert follows == needs.gpu and (follows or needs.threads != "pinned")
