@@ -17,8 +17,7 @@ def test_the_shipped_model_is_traced_with_no_workspace(workspace, tmp_path, monk
     monkeypatch.setattr(frozen, "SHIPPED", shipped := tmp_path / "shipped")
     live = json.loads(earmark("lineage", "tuned", "--json")[1])
     Path("reports/toy/lineage.json").unlink()
-    frozen.freeze("tuned", shipped / "lineage.json")
-    shutil.copytree(FOLDER, shipped / "model")
+    assert earmark("ship", "tuned", "--into", shipped)[0] == 0
     weights = Path(shutil.copy(FOLDER / "model.safetensors", tmp_path / "renamed.safetensors"))
     monkeypatch.chdir(tmp_path)
     shutil.rmtree(workspace)

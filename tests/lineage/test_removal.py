@@ -44,9 +44,8 @@ def test_an_exclusion_moves_nobody_else(workspace):
 
 def test_a_diagnoser_holds_its_train_split_until_it_is_trained_without_it(workspace):
     def offered(path, kind, excluded=()):
-        roles = {"speech": "mine", "voices": "mine", "noise": "noise", "rooms": "noise"}
-        params = {"diagnosers.d": roles, "splitting": {"exclude": {"mine": [*excluded]}}}
-        run = Run(f"python -m earmark.stages {kind} d", params, {}, {})
+        params = {"splitting": {"exclude": {"mine": [*excluded]}}}
+        run = Run(f"python -m earmark.stages {kind} d", params, {"data/toy/corpora/mine": ""}, {})
         return Subject.find(pipeline, path).offered_to(run) is not None
 
     pipeline, of_split = Pipeline(), {split: path for path, split in splits(excluding()).items()}

@@ -17,6 +17,6 @@ def workspace(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     made = Workspace()
     made.params = {"profile": "toy", "tables": []} | {
-        section: {} for section in ("sets", "generated", "localizers", "runs")
+        section: {} for section in ("sets", "generated", "localizers", "diagnosers", "runs")
     }
     return made

@@ -66,9 +66,8 @@ class Subject:
         if run.kind not in _DRAWING_AFRESH:
             return None
         splitting, parts = parse(Splitting, run.params["splitting"], "splitting"), []
-        for corpus in sorted(
-            {run.settings[r] for r in (*Folders._fields, "voices")} & {*self.clips}
-        ):
+        read = {Path(path).name for path in run.inputs if Path(path).parent.name == "corpora"}
+        for corpus in sorted(read & self.clips.keys()):
             clips, _ = split_corpus(self.corpora[corpus], splitting, "source", [])
             own = clips["path"].isin(self._not_excluded(run, corpus)["path"])
             parts.append(clips[own & clips["split"].isin(_DRAWING_AFRESH[run.kind])])

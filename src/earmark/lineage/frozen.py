@@ -6,12 +6,11 @@ from typing import Any
 
 from earmark.core.errors import EarmarkError
 from earmark.core.files import file_sha256, require_format, write_json
+from earmark.core.shipped import NAME, SHIPPED
 from earmark.core.workspace import Workspace
 from earmark.lineage.weights import CHECKPOINT, sought_hash
 
 FORMAT_VERSION = 1
-NAME = "earmark"
-SHIPPED = Path(__file__).parents[1] / "shipped"
 
 
 def freeze(localizer: str, out: Path) -> None:

@@ -31,17 +31,13 @@ class Results:
                 self.sets[name] = StoredSet(workspace.data("sets", name))
             else:
                 self.pending.append(f"render@{name}")
-        diagnosers = self.params.get("diagnosers", {})
-        self.localizers = self.params["localizers"] | diagnosers
-        evaluations = {
-            (name, test): f"evaluate_localizer@{name}-{test}"
-            for name in self.params["localizers"]
-            for test in self.params["sets"]
-        } | {(name, own["set"]): f"evaluate_diagnoser@{name}" for name, own in diagnosers.items()}
+        self.localizers = self.params["localizers"] | self.params["diagnosers"]
         self.localized = {
-            pair: found
-            for pair, stage in evaluations.items()
-            if (found := self._results(".".join(pair), stage))
+            (name, test): found
+            for kind in ("localizer", "diagnoser")
+            for name in self.params[f"{kind}s"]
+            for test in self.params["sets"]
+            if (found := self._results(f"{name}.{test}", f"evaluate_{kind}@{name}-{test}"))
         }
         self.runs = {
             name: found
