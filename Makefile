@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
 repro: .venv/installed
 	.venv/bin/dvc config --local core.no_scm $(if $(wildcard .git),false,true)
-	.venv/bin/dvc repro
+	.venv/bin/dvc repro $(STAGES)
 
 test: .venv/installed
 	.venv/bin/pytest --numprocesses=2 --dist=loadgroup

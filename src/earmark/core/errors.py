@@ -2,6 +2,7 @@
 
 import errno
 import os
+import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,6 +29,8 @@ def exit_on_error() -> Iterator[None]:
     except Exception as error:
         if full := _full_disk(error):
             message = f"the disk is full: {full}. Make room, and run this again"
+        elif isinstance(error, sqlite3.OperationalError):  # It hides the system's reason.
+            message = f"DVC cannot use its database, whose disk may be full: {error}"
         elif isinstance(error, EarmarkError | OSError):
             message = str(error)
         else:

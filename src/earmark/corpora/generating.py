@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
-import soundfile
 from pydantic import Field
 
-from earmark.audio.units import SAMPLE_RATE, Waveform
+from earmark.audio.saving import save_audio
+from earmark.audio.units import Waveform
 from earmark.core.progress import track
 from earmark.core.schema import Schema
 from earmark.corpora.manifest import Corpus, CorpusInfo
@@ -30,6 +30,6 @@ def write_corpus(
     rows = []
     for number, (group, waveform) in enumerate(track(made, f"Making {info.title}", count)):
         path = f"audio/{number:05d}.flac"
-        soundfile.write(Path(info.folder, path), 0.5 * waveform / abs(waveform).max(), SAMPLE_RATE)
+        save_audio(Path(info.folder, path), 0.5 * waveform / abs(waveform).max())
         rows.append({"id": f"{number:05d}", "path": path, "group": group})
     return scan(info, pd.DataFrame(rows))

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import soundfile
 from pydantic import Field
 
 from earmark.audio.loading import load_audio
+from earmark.audio.saving import save_audio
 from earmark.audio.units import SAMPLE_RATE, Waveform, to_pcm16, to_samples
 from earmark.core.errors import EarmarkError
 from earmark.core.parallel import parallel_map
@@ -132,5 +132,5 @@ def regenerate(
     made = parallel_map(_Impairer(noise.paths(), settings.seed), tasks, jobs, chunk_size=4)
     (folder / "audio").mkdir(parents=True, exist_ok=True)
     for path, waveform in zip(clips["path"], track(made, "Impairing", len(clips)), strict=True):
-        soundfile.write(folder / path, to_pcm16(waveform), SAMPLE_RATE)
+        save_audio(folder / path, to_pcm16(waveform))
     return scan(info, clips, jobs)

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import soundfile
 
+from earmark.audio.saving import save_audio
 from earmark.audio.units import SAMPLE_RATE, to_pcm16
 from earmark.core.errors import EarmarkError
 from earmark.core.progress import track
@@ -33,7 +33,7 @@ def _json_lines(records: Iterable[dict[str, Any]]) -> bytes:
 def _wav(stored: StoredSet, folder: Path) -> None:
     """`<id>.wav`, an Audacity label track `<id>.txt`, and `<id>.frames.txt`."""
     for row in _rows(stored):
-        soundfile.write(folder / f"{row.id}.wav", to_pcm16(stored.audio(row.Index)), SAMPLE_RATE)
+        save_audio(folder / f"{row.id}.wav", to_pcm16(stored.audio(row.Index)))
         track_lines = [f"{a:.6f}\t{b:.6f}\t{row.distortion}\n" for a, b in _seconds(row)]
         (folder / f"{row.id}.txt").write_text("".join(track_lines), encoding="utf-8")
         (folder / f"{row.id}.frames.txt").write_text("".join(f"{x}\n" for x in row.labels))
