@@ -13,6 +13,7 @@ import pytest
 from earmark.cli import init
 from earmark.core import template
 from earmark.core.errors import EarmarkError
+from earmark.core.files import atomic
 from earmark.stages.__main__ import main as stage
 from tests.graph import ROOT, edit
 
@@ -72,6 +73,20 @@ def test_a_workspace_needs_no_git_program_and_has_every_file_that_the_graph_name
         needed = {dep.def_path for one in repo.index.stages for dep in one.deps}
     given = {path for path in needed if not path.startswith(("data/", "reports/"))}
     assert len(given) > 100 and [p for p in given if not (tmp_path / "new" / p).exists()] == []
+
+
+def test_what_a_stopped_write_leaves_does_not_change_a_folders_hash(workspace, monkeypatch):
+    from dvc.repo import Repo
+    from dvc_objects.fs.utils import tmp_fname
+
+    monkeypatch.setenv("DVC_SITE_CACHE_DIR", str(workspace.with_name("site")))
+    with atomic(Path("data/made")) as ours:
+        ours.touch()
+    for scrap in (ours, Path("data", tmp_fname())):
+        scrap.touch()
+    with Repo() as repo:
+        hashed = repo.dvcignore.find(repo.fs, str(workspace / "data"))
+        assert [Path(file).name for file in hashed] == ["made"]
 
 
 def test_a_folder_may_hold_other_files_but_none_is_overwritten(earmark, tmp_path):
