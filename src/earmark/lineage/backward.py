@@ -79,8 +79,8 @@ def trace(workspace: Workspace, target: str) -> dict[str, Any]:
             {"kind": "corpus", "name": s["title"], "licence": s["licence"], "hash": s["content"]}
             for s in sources
         ]
-        traced = {"terms": inherited(origins), "origins": origins}
-        return {"target": folder.resolve().name, **utterance, **traced}
+        described = {"terms": inherited(origins), "origins": origins}
+        return {"target": folder.resolve().name, **utterance, **described}
     if found is None:
         raise EarmarkError(
             f"no recorded stage made '{target}'. At the top of a workspace, give a path under "

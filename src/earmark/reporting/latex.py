@@ -38,7 +38,7 @@ def _character(character: str) -> str:
     """pdfLaTeX stops at a character that its fonts lack, so that is shown by its code point."""
     if " " <= character <= "~" or character in _ESCAPES or character in _KNOWN_TO_LATEX:
         return _ESCAPES.get(character, character)
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return rf"\{_ACCENTS[marks[0]]}{{{letter}}}"
     return f"{{[}}U+{ord(character):04X}{{]}}"
