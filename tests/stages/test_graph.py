@@ -167,6 +167,17 @@ def test_snakemake_reruns_one_model_and_what_follows_it_after_a_new_learning_rat
     assert json.loads(run(workspace, "dvc", "status", "--json")) == {}
 
 
+@pytest.mark.slow
+def test_snakemake_from_nothing_records_what_dvc_repro_does(built, tmp_path):
+    by_dvc, fresh = built.with_name("untouched"), tmp_path / "workspace"
+    shutil.copytree(by_dvc, fresh)
+    for name in ("data", "reports", ".work", ".dvc/cache"):
+        shutil.rmtree(fresh / name)
+    (fresh / "dvc.lock").unlink()
+    run(fresh, "snakemake", "--cores", "3")
+    assert read_yaml(fresh / "dvc.lock") == read_yaml(by_dvc / "dvc.lock")
+
+
 def test_a_misspelt_parameter_stops_the_run_before_any_other_stage(workspace):
     edit(workspace / "params.yaml", "model: damos", "model: damoss")
     printed = run(workspace, "dvc", "repro", status=1)
