@@ -38,11 +38,12 @@ diagnosers:
     rooms: rooms
     set: partial
     seed: 1
-    training: {epochs: 20, epoch_updates: 400, validate_every: 5}
+    training: {epochs: 18, epoch_updates: 400, validate_every: 6}
     drawing:
       priors:
         classes:
-          clean: {weight: 3000}
+          clean: {weight: 3600}
+          A1: {weight: 1500}
           A3: {weight: 750}
           A3_bits: {weight: 120, bits: [3, 6], mu: [0.01, 255]}
           A4: {weight: 450, rate_hz: [3000, 11500]}
@@ -56,9 +57,9 @@ diagnosers:
           B3_babble: {weight: 120, snr_db: [-3, 20], below_peak_db: 35}
           C1: {weight: 500, q_db: [2, 26]}
           C2: {weight: 500, clipped_share: [0.03, 0.5]}
-          C2_overdrive: {weight: 250, limit_db: [-28, -9], knee: {hard: 1, soft: 1}}
-          C3: {weight: 550, gain_db: [[-30, -9], [8, 18]]}
-          C4: {weight: 450, low_pass_hz: [600, 4000], high_pass_hz: [400, 2500], stop_from_hz: [300, 2500]}
+          C2_overdrive: {weight: 250, limit_db: [-28, -11], knee: {hard: 1, soft: 1}}
+          C3: {weight: 750, gain_db: [[-30, -9], [8, 18]]}
+          C4: {weight: 550, low_pass_hz: [600, 4000], high_pass_hz: [400, 2500], stop_from_hz: [300, 2500]}
           C4_causal: {weight: 300, shape: {low_pass: 1, high_pass: 1, band_stop: 1}, low_pass_hz: [600, 3600], high_pass_hz: [400, 2500], stop_from_hz: [300, 2000], stop_octaves: [0.8, 2], order: [2, 10]}
           C5: {weight: 330}
           C5_causal: {weight: 250, low_hz: [250, 600], high_hz: [1800, 3400], order: [3, 10]}
@@ -78,7 +79,7 @@ diagnosers:
           C12: {weight: 250}
           C12_wide: {weight: 130, order: [6, 30], pitch_ratio: [0.7, 1.4], formant_ratio: [[0.8, 1.25]], voicing_threshold: [0.1, 0.9]}
           E:
-            weight: 1300
+            weight: 1500
             pairs: [[A5, B3], [C6, B3], [C2, B1], [A5, B3_reshaped], [C6, B3_reshaped], [C2_overdrive, B1]]
             noises: [B1, B2, B3, B3_reshaped]
           echo: {weight: 330, delay_ms: [30, 400], gain_db: [-16, -3], repeats: [1, 3]}
@@ -87,8 +88,8 @@ diagnosers:
         full_share: 0.14
         spans: {count: [1, 4], seconds: [0.3, 3], gap_seconds: 0.2, fade_ms: 15}
     lessons:
-      - count: 2400
-        val_count: 200
+      - count: 3300
+        val_count: 150
         seed: 1
         drawing:
           whole_layers: [1, 2]
@@ -99,7 +100,7 @@ diagnosers:
           second_speaker_share: 0
           speechless_share: 0
           calls: {share: 0.07}
-          recordings: {pause_share: 0.05, pause_seconds: [0.2, 0.8], equalizer_db: [0, 6], floor_snr_db: [22, 55], codec_share: 0.15}
+          recordings: {pause_share: 0.05, pause_seconds: [0.2, 0.8], floor_snr_db: [22, 55], codec_share: 0.15}
           priors:
             full_share: 0.85
             spans: {count: [1, 2], seconds: [0.3, 1.5]}
@@ -115,6 +116,27 @@ diagnosers:
               C6_chop: {weight: 500, per_second: [0.8, 8]}
               echo: {weight: 600, delay_ms: [5, 400], gain_db: [-28, -3]}
               talker: {weight: 500, snr_db: [0, 32]}
+      # Good speech, where the differences are small.
+      - count: 2200
+        val_count: 100
+        seed: 2
+        drawing:
+          weakened_share: 0.6
+          min_whole_damage_db: 0.3
+          level_change_share: 0
+          voices_share: 0.2
+          second_speaker_share: 0
+          speechless_share: 0
+          calls: {share: 0.03}
+          recordings: {speed_share: 0.3, equalizer_db: [0, 3.5], pause_share: 0.03, pause_seconds: [0.2, 0.8], floor_snr_db: [25, 60], codec_share: 0.25}
+          priors:
+            full_share: 0.8
+            spans: {count: 1, seconds: [0.3, 1.5]}
+            classes:
+              clean: {weight: 16000}
+              enhancement: {weight: 2000, snr_db: [5, 30]}
+              C11_sized: {weight: 700}
+              C12_wide: {weight: 500}
 
 runs: {}
 

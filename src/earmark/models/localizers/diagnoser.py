@@ -31,9 +31,9 @@ class DiagnoserConfig(Schema):
     """The width of each direction of the recurrent layers."""
     mos_weights: dict[str, float] = {
         "closeness": 0.25,
-        "distill_mos": 0.4,
-        "ovrl": 0.15,
-        "bak": 0.2,
+        "distill_mos": 0.25,
+        "ovrl": 0.1,
+        "p808": 0.4,
     }
     """The MOS is this weighted sum of `PROXIES`."""
     classes: dict[str, str] = {}
@@ -111,7 +111,7 @@ class Diagnoser(Model):
     std_scale: Tensor
     paper_recipe: ClassVar[dict[str, Any]] = {
         "optimizer": "muon",
-        "learning_rate": 0.003,
+        "learning_rate": 0.0035,
         "weight_decay": 0.05,
         "schedule": "linear",
         "warm_up_share": 0.02,
@@ -147,7 +147,8 @@ class Diagnoser(Model):
         return self.config.classes
 
     def forward(self, batch: Batch) -> Outputs:
-        audio = functional.pad(batch.audio, (0, -batch.audio.shape[1] % FRAME_SAMPLES))
+        # Zeros after the last sample would be heard as a dropout.
+        audio = functional.pad(batch.audio, (0, -batch.audio.shape[1] % FRAME_SAMPLES), "reflect")
         steps = self.norm(self.temporal(self.front(audio)))
         frames = self.pool(steps.unflatten(1, (-1, STEPS_PER_FRAME)).flatten(2))
         joined = self.joined(torch.cat([frames, self.recurrent(frames)[0]], 2))

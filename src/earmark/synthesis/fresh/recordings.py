@@ -4,12 +4,15 @@ from typing import Annotated, TypeAlias
 
 import numpy as np
 from pydantic import Field
+from scipy.ndimage import uniform_filter
 from scipy.signal import oaconvolve
 
 from earmark.audio.editing import blend, fit
 from earmark.audio.equalizing import random_equalizer
+from earmark.audio.spectra import istft, stft
 from earmark.audio.units import SAMPLE_RATE, Waveform, db_to_gain, rms, to_samples
 from earmark.core.schema import Schema
+from earmark.distortions.amplitude import Clipping
 from earmark.distortions.bandwidth import Filtering
 from earmark.distortions.base import Scene
 from earmark.distortions.codecs import Codec
@@ -25,7 +28,7 @@ class Recordings(Schema):
 
     speed: Range = (0.88, 1.14)
     speed_share: Share = 0.6
-    equalizer_db: Range = (0, 4.5)
+    equalizer_db: Range = (0, 6)
     band_share: Share = 0.25
     low_hz: Range = (30, 170)
     high_hz: Range = (6500, 7900)
@@ -38,6 +41,12 @@ class Recordings(Schema):
     pause_seconds: Range = (0.4, 3)
     floor_share: Share = 0.4
     floor_snr_db: Range = (34, 60)
+    denoised_share: Share = 0.12
+    denoised_db: Range = (-24, -6)
+    """The most that a spectral gate takes from the quiet parts."""
+    limited_share: Share = 0.08
+    limited_samples: Range = (0.0005, 0.016)
+    """The share of samples that clip. The paper's recipe has 0.05 or more."""
     codec_share: Share = 0.06
     codecs: list[Codec] = [Codec(codec="opus", kbps=32), Codec(codec="mp3", kbps=56)]
 
@@ -59,6 +68,13 @@ class Recordings(Schema):
         if rng.random() < self.floor_share:
             floor = noise_floor(len(speech), rng)
             speech += floor * (level * db_to_gain(-draw_value(self.floor_snr_db, rng)))
+        if rng.random() < self.denoised_share:
+            speech = _gated(speech, draw_value(self.denoised_db, rng), rng)
+        if rng.random() < self.limited_share:
+            speech = Clipping(clipped_share=draw_value(self.limited_samples, rng)).apply(
+                speech, scene
+            )
+            speech = random_equalizer(speech, rng.uniform(0, 1), rng)
         if rng.random() < self.band_share:
             for edges in (
                 (draw_value(self.low_hz, rng), None),
@@ -100,6 +116,15 @@ def _with_pause(speech: Waveform, length: int, rng: np.random.Generator) -> Wave
     longer = np.insert(speech, middle, np.zeros(length, np.float32))
     longer[gap] = blend(longer[gap], np.zeros_like(longer[gap]), _PAUSE_FADE)
     return longer[: len(speech)]
+
+
+def _gated(speech: Waveform, floor_db: float, rng: np.random.Generator) -> Waveform:
+    """Noise reduction, as in an audio editor."""
+    spectrum = stft(speech)
+    power = uniform_filter(np.abs(spectrum) ** 2, rng.integers(2, 9, 2).tolist())
+    threshold = np.quantile(power[::8], rng.uniform(0.15, 0.55), axis=0).astype(np.float32) + 1e-12
+    gain = 1 / (1 + (threshold / power.clip(1e-12)).clip(0, 100) ** int(rng.integers(1, 5)))
+    return istft(spectrum * gain.clip(db_to_gain(floor_db)), len(speech))
 
 
 def _in_small_room(speech: Waveform, direct_db: float, rng: np.random.Generator) -> Waveform:
