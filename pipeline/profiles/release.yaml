@@ -38,7 +38,7 @@ diagnosers:
     rooms: rooms
     set: partial
     seed: 1
-    training: {epochs: 18, epoch_updates: 400, validate_every: 6}
+    training: {epochs: 20, epoch_updates: 400, validate_every: 5}
     drawing:
       priors:
         classes:
