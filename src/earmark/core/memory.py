@@ -17,3 +17,9 @@ def keep_freed_memory(huge_blocks: bool = False) -> None:
         libc.mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
         if huge_blocks:
             libc.mallopt(_M_MMAP_MAX, 0)
+
+
+def return_freed_memory() -> None:
+    """Have glibc give back the holes that large arrays leave between lasting objects."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from earmark.core.memory import keep_freed_memory
+from earmark.core.memory import keep_freed_memory, return_freed_memory
 from earmark.core.parallel import parallel_map
 from earmark.core.progress import track
 from earmark.core.seeds import generator
@@ -13,6 +13,9 @@ from earmark.models.localizers.diagnoser import TAUGHT_FRAMES
 from earmark.synthesis import storage
 from earmark.synthesis.fresh.drawing import Drawer
 from earmark.training.teachers import teachers_scores
+
+_CLIPS_BETWEEN_TRIMS = 16
+"""Each clip that is kept strands about 3 MB of the teachers' freed activations."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class _Teaching:
 
     def __call__(self, number: int) -> dict[str, Any]:
         keep_freed_memory()
+        if number % _CLIPS_BETWEEN_TRIMS == 0:
+            return_freed_memory()
         drawn = self.drawer(TAUGHT_FRAMES, generator(self.seed, "taught", self.split, number))
         return {
             "flac": storage.encode(drawn.audio),
