@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from earmark.core.schema import merge, parse, read_yaml
-from earmark.synthesis.fresh.drawing import Drawing, class_of
+from earmark.synthesis.fresh.damaging import class_of
+from earmark.synthesis.fresh.rules import Drawing
 from earmark.training.diagnoses import labelled
 from tests.fresh import drawer_for
 from tests.signals import level_db

@@ -9,7 +9,7 @@ import torch
 from earmark.models.localizers.diagnoser import Diagnoser, DiagnoserConfig
 from earmark.models.shared.recipe import Recipe
 from earmark.synthesis import storage
-from earmark.synthesis.fresh.drawing import class_titles
+from earmark.synthesis.fresh.damaging import class_titles
 from earmark.training import teachers
 from earmark.training.diagnosing import DiagnoserRun, Supply
 from earmark.training.loop import Trainer

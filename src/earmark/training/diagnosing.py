@@ -22,7 +22,9 @@ from earmark.inference.engine import Engine
 from earmark.inference.windows import Clip
 from earmark.models.localizers.diagnoser import PROXIES, TAUGHT_FRAMES
 from earmark.models.shared.recipe import Window
-from earmark.synthesis.fresh.drawing import Drawer, Drawing, class_titles
+from earmark.synthesis.fresh.damaging import class_titles
+from earmark.synthesis.fresh.drawing import Drawer
+from earmark.synthesis.fresh.rules import Drawing
 from earmark.synthesis.fresh.settings import FreshSources, wider_priors
 from earmark.training.diagnoses import labelled, taught_audio, taught_clip, taught_proxies
 from earmark.training.runs import Resolved, RunSettings, Seed

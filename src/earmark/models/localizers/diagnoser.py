@@ -1,7 +1,7 @@
 """The diagnoser: where speech is damaged, by what, and how badly, from one small network."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal, TypeAlias, get_args
 
 import numpy as np
 import torch
@@ -19,7 +19,8 @@ STEPS_PER_FRAME = 4
 _HOPS_PER_STEP = FRAME_SAMPLES // HOP // STEPS_PER_FRAME
 TAUGHT_FRAMES = 16
 """The length of a clip that the teachers scored."""
-PROXIES = ("closeness", "distill_mos", "ovrl", "sig", "bak", "p808")
+Proxy: TypeAlias = Literal["closeness", "distill_mos", "ovrl", "sig", "bak", "p808"]
+PROXIES: tuple[Proxy, ...] = get_args(Proxy)
 """It learns each apart. The first is known for every frame, and the rest for taught clips."""
 _BANDS = 32
 
@@ -29,7 +30,7 @@ class DiagnoserConfig(Schema):
     layers: int = Field(4, ge=1, le=12)
     memory: int = Field(96, ge=8, le=1024)
     """The width of each direction of the recurrent layers."""
-    mos_weights: dict[str, float] = {
+    mos_weights: dict[Proxy, float] = {
         "closeness": 0.25,
         "distill_mos": 0.25,
         "ovrl": 0.1,

@@ -6,7 +6,8 @@ from earmark.core.registry import PLUGINS
 from earmark.core.schema import Schema
 from earmark.core.workspace import Workspace
 from earmark.distortions.wider.catalogue import WIDER_CATALOGUE
-from earmark.synthesis.fresh.drawing import Drawer, Drawing, Speech
+from earmark.synthesis.fresh.drawing import Drawer, Speech
+from earmark.synthesis.fresh.rules import Drawing
 from earmark.synthesis.priors import Priors
 from earmark.synthesis.rendering import Renderer
 from earmark.synthesis.settings import declared_sources
