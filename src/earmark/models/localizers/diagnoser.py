@@ -11,9 +11,17 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from earmark.audio.frames import FRAME_SAMPLES
+from earmark.audio.units import db_to_gain
 from earmark.core.schema import Schema
 from earmark.models.shared.base import Batch, Model, Outputs
-from earmark.models.shared.cues import BINS, HOP, MEASURES, QUICK_BANDS, CueExtractor
+from earmark.models.shared.cues import (
+    BINS,
+    HOP,
+    MEASURES,
+    QUICK_BANDS,
+    QUIETEST_SPEECH,
+    CueExtractor,
+)
 
 STEPS_PER_FRAME = 4
 _HOPS_PER_STEP = FRAME_SAMPLES // HOP // STEPS_PER_FRAME
@@ -23,6 +31,9 @@ Proxy: TypeAlias = Literal["closeness", "distill_mos", "ovrl", "sig", "bak", "p8
 PROXIES: tuple[Proxy, ...] = get_args(Proxy)
 """It learns each apart. The first is known for every frame, and the rest for taught clips."""
 _BANDS = 32
+_SILENCE_DB = -25
+_PAUSE_FRAMES = 4
+"""So much of a silence, at either end, is still a pause in the speech."""
 
 
 class DiagnoserConfig(Schema):
@@ -168,16 +179,21 @@ class Diagnoser(Model):
             "frame_proxies": proxies,
             "frame_weight": weight,
             "frame_variance": variance,
+            "frame_rms": audio.unflatten(1, (-1, FRAME_SAMPLES)).std(2),
         }
         if self.training:
             outputs |= {"on_call": on_call[..., 0], "steps": quick, "classes": classes}
         return outputs
 
     def pooled(self, frames: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
-        """Each frame has a learnt weight, so that pauses need not count."""
-        mos, variance = np.average(
-            [frames["frame_mos"], frames["frame_variance"]], 1, frames["frame_weight"]
+        """Each frame has a learnt weight. A long silence, which no teacher scored, has none."""
+        level = frames["frame_rms"]
+        sounding = level >= min(QUIETEST_SPEECH, level.max() * db_to_gain(_SILENCE_DB))
+        counted = (
+            np.convolve(sounding, np.ones(2 * _PAUSE_FRAMES + 1))[_PAUSE_FRAMES:-_PAUSE_FRAMES] > 0
         )
+        weights = frames["frame_weight"] * counted
+        mos, variance = np.average([frames["frame_mos"], frames["frame_variance"]], 1, weights)
         return {"mos": mos, "mos_std": np.sqrt(variance) * float(self.std_scale)}
 
     def loss(self, outputs: Outputs, batch: Batch) -> Tensor:

@@ -12,7 +12,7 @@ QUICK_BANDS = 16
 _QUICK_SIZE, _QUICK_HOP = 64, 32
 _PACKET_LAGS = (160, 320, 480, 640)
 MEASURES = 8 + len(_PACKET_LAGS)
-_QUIETEST_SPEECH = 2e-3
+QUIETEST_SPEECH = 2e-3
 """An RMS of -54 dBFS. Anything quieter is not raised further, so an empty room stays quiet."""
 
 
@@ -63,7 +63,7 @@ def _at_unit_level(audio: Tensor) -> Tensor:
     audio = audio - audio.mean(1, keepdim=True)
     energy = _mean_square(audio.unflatten(1, (-1, 4 * HOP)))
     loud = energy >= energy.mean(1, keepdim=True) / 10
-    level = ((energy.sqrt() * loud).sum(1) / loud.sum(1)).clamp(min=_QUIETEST_SPEECH)
+    level = ((energy.sqrt() * loud).sum(1) / loud.sum(1)).clamp(min=QUIETEST_SPEECH)
     return audio / level[:, None]
 
 
