@@ -48,7 +48,7 @@ def babble(seconds: float = 6.0, seed: int = 0) -> Waveform:
     while sum(map(len, parts)) < seconds * SAMPLE_RATE:
         parts.append(white(rng.uniform(0.1, 0.4), int(rng.integers(10**6)), level=1e-4))
         for _ in range(rng.integers(6, 14)):
-            formants = rng.uniform((300, 1000, 2300), (800, 2100, 3400))
+            formants = np.asarray(rng.uniform((300, 1000, 2300), (800, 2100, 3400)))
             syllable = vowel(rng.uniform(0.1, 0.25), rng.uniform(95, 220), formants, seed)
             parts.append(syllable * (0.2 + np.hanning(len(syllable))))
     return np.concatenate(parts)[: int(seconds * SAMPLE_RATE)].astype(np.float32)
