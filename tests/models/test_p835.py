@@ -4,8 +4,8 @@ import pytest
 import torch
 
 from earmark.models.p835 import scorer, windows
-from earmark.models.p835.fast_layers import StemAndWinogradConv, WinogradConv
-from earmark.models.p835.networks import P808, P835, ConvRelu
+from earmark.models.p835.fast_layers import SparseConvolutions
+from earmark.models.p835.networks import P808, P835, Stage
 from earmark.models.p835.weights import load_p808, load_p835, p835_file
 from earmark.models.p835.windows import HOP, WINDOW
 from tests.signals import reference_signal
@@ -59,17 +59,25 @@ def test_covering_windows_reach_both_ends_without_a_gap(length):
     assert all(0 < step <= HOP for step in np.diff(starts))
 
 
-@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="needs oneDNN")
-@pytest.mark.parametrize("shape", [(1, 1, 1), (3, 7, 5), (1, 6, 12), (2, 31, 161)])
-@torch.no_grad()
-def test_winograd_layers_equal_plain_ones(shape):
+@pytest.mark.parametrize("shape", [(1, 2, 2), (3, 7, 5), (2, 31, 161)])
+@pytest.mark.parametrize(
+    ("channels", "pool"), [((1, 128, 64, 64, 32), 2), ((1, 32), 2), ((32, 32, 64), 1)]
+)
+@pytest.mark.parametrize("bias", [-9, 0, 1], ids=["all zeros", "mixed", "no zeros"])
+@pytest.mark.parametrize("reduced", [False, True])
+def test_sparse_layers_equal_plain_ones(shape, channels, pool, bias, reduced):
     torch.manual_seed(0)
-    stem, layer = ConvRelu(1, 128), ConvRelu(128, 64)
-    image = torch.randn(shape)[:, None]
-    fused = StemAndWinogradConv(stem, layer)(image)
-    torch.testing.assert_close(fused, layer(stem(image)), atol=1e-4, rtol=0)
-    layer = ConvRelu(64, 32)
-    torch.testing.assert_close(WinogradConv(layer)(fused), layer(fused), atol=1e-4, rtol=0)
+    stage = Stage(*channels, pool=pool).requires_grad_(False)
+    for layer in stage.convolutions:
+        layer.weight /= 1 + 9 * bias**2
+        layer.bias += bias
+    maps = torch.randn(shape[0], channels[0], *shape[1:])
+    maps = maps if channels[0] == 1 else maps.relu()
+    found = SparseConvolutions(stage.convolutions, pool, reduced)(maps)
+    for layer in stage.convolutions:
+        if reduced and layer.in_channels >= 64:
+            layer.weight.copy_(layer.weight.half())
+    torch.testing.assert_close(found, stage(maps), atol=1e-5, rtol=0)
 
 
 def bursts(length):
@@ -81,17 +89,15 @@ def bursts(length):
 
 
 @pytest.mark.parametrize(
-    ("period", "onednn"),
-    [(15 * HOP, True), (15 * HOP, False), (2 * HOP + 160, True), (HOP + 80, True)],
-    ids=["plain clip", "without oneDNN", "odd period", "period off the frames"],
+    "period",
+    [15 * HOP, 2 * HOP + 160, HOP + 80],
+    ids=["plain clip", "odd period", "period off the frames"],
 )
-def test_shared_windows_score_as_they_do_alone(period, onednn, monkeypatch):
+def test_shared_windows_score_as_they_do_alone(period, monkeypatch):
     monkeypatch.setattr(scorer, "_WINDOWS_PER_RUN", 3)
-    if not onednn:
-        monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
     clip = np.resize(bursts(period), 15 * HOP)
     clip[HOP // 2] += 50 * (period == len(clip))  # The first window's peak is then its own.
-    starts = [0, HOP, 2 * HOP, 3 * HOP, 4 * HOP + 123][: 5 if period == len(clip) and onednn else 2]
+    starts = [0, HOP, 2 * HOP, 3 * HOP, 4 * HOP + 123][: 5 if period == len(clip) else 2]
     p808 = load_p808()
     scores = scorer.WindowScorer(load_p835(), p808)(clip, starts, period)
 

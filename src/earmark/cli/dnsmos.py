@@ -32,7 +32,7 @@ def dnsmos(
     ] = False,
     reduced_precision: Annotated[
         bool,
-        typer.Option("--reduced-precision", help="Use bfloat16 in part; scores move by < 0.01."),
+        typer.Option("--reduced-precision", help="Use float16 in part; scores move by < 0.01."),
     ] = False,
     jobs: Jobs = None,
 ) -> None:

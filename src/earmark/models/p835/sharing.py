@@ -11,10 +11,9 @@ import torch
 from torch import Tensor
 
 from earmark.models.p835.networks import FRAMES_PER_HOP, FRAMES_PER_WINDOW, Body, Stage
-from earmark.models.p835.winograd import STEP
 
-_CHUNK_CELLS = 60_000
-"""Rows times bins at a time: 15 MB at 64 channels, so a layer's output is still in cache."""
+_CHUNK_CELLS = 30_000
+"""Rows times bins at a time: the room for 128 channels is then small enough for malloc to reuse."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ class Overlapping:
         context = _round_up(reach, stage.pool)
         # A window's two ends go through as one map: the seam spoils only rows that are dropped.
         ends = _join([self._window(index, own + context) for index in range(len(self.rims))], 0)
-        chunk = _round_up(_CHUNK_CELLS // self.shared.shape[3], STEP * stage.pool)
+        chunk = _round_up(_CHUNK_CELLS // self.shared.shape[3], stage.pool)
         rims = _join([stage(batch) for batch in ends.split(chunk // ends.shape[2])], 0)
         kept = own // stage.pool
         return Overlapping(
