@@ -3,8 +3,10 @@
 import json
 import os
 import shutil
-from collections.abc import Callable, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import accumulate, chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
@@ -12,13 +14,14 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from earmark.core.files import write_json
+from earmark.core.files import PARTIAL_SUFFIX, write_json
 from earmark.core.progress import note, track
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 LIMIT_VARIABLE = "EARMARK_CACHE_GB"
 _DEFAULT_LIMIT_GB = 8
 _LAYOUT = "layout.json"
+_AHEAD_PER_THREAD = 16
 
 
 def _size(entry: Path) -> int:
@@ -31,11 +34,18 @@ def _make_room(folder: Path, room: float) -> None:
     for layout in entries:
         room -= _size(layout.parent)
         if room < 0:
-            shutil.rmtree(layout.parent, ignore_errors=True)
+            # Renamed first, so that a kill cannot leave half an entry under its name.
+            doomed = folder / f".{layout.parent.name}.{os.getpid()}{PARTIAL_SUFFIX}"
+            with suppress(FileNotFoundError):
+                shutil.rmtree(layout.parent.rename(doomed))
 
 
 def cached(
-    entry: Path, compute: Callable[[int], Arrays], rows: Sequence[int], description: str
+    entry: Path,
+    compute: Callable[[int], Arrays],
+    rows: Sequence[int],
+    description: str,
+    threads: int = 1,
 ) -> Callable[[int], Arrays]:
     """A faster `compute`, whose arrays for clip i have `rows[i]` rows.
 
@@ -53,7 +63,8 @@ def cached(
             )
             return compute
         _make_room(entry.parent, limit - needed)
-        _write(entry, compute, first, len(rows), description)
+        rest = _in_order(compute, range(1, len(rows)), threads)
+        _write(entry, first, track(chain([first], rest), description, len(rows)))
     (entry / _LAYOUT).touch()
     starts = [0, *accumulate(rows)]
     maps = {
@@ -65,17 +76,23 @@ def cached(
     }
 
 
-def _write(
-    entry: Path, compute: Callable[[int], Arrays], first: Arrays, count: int, description: str
-) -> None:
+def _in_order(compute: Callable[[int], Arrays], indices: range, threads: int) -> Iterator[Arrays]:
+    ahead = threads * _AHEAD_PER_THREAD
+    with ThreadPoolExecutor(threads) as pool:
+        apply = pool.map if threads > 1 else map
+        for start in range(0, len(indices), ahead):
+            yield from apply(compute, indices[start : start + ahead])
+
+
+def _write(entry: Path, first: Arrays, clips: Iterable[Arrays]) -> None:
     entry.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".", dir=entry.parent) as scratch:
+    with TemporaryDirectory(prefix=".", suffix=PARTIAL_SUFFIX, dir=entry.parent) as scratch:
         partial = Path(scratch, "entry")
         write_json(
             partial / _LAYOUT, {name: (a.dtype.name, a.shape[1:]) for name, a in first.items()}
         )
-        for index in track(range(count), description, count):
-            for name, array in (compute(index) if index else first).items():
+        for arrays in clips:
+            for name, array in arrays.items():
                 with (partial / name).open("ab") as file:
                     file.write(array.tobytes())
         if not entry.exists():  # A run in parallel may have made it meanwhile.

@@ -6,6 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from earmark.audio.frames import frame_count
 from earmark.audio.loading import load_audio
@@ -34,7 +35,8 @@ def _identity(part: FrozenPart) -> str:
         weights.update(tensor.cpu().contiguous().numpy().data)
     code = code_fingerprint(*_ENGINE_CODE, *part.code)
     libraries = version("torch"), version("transformers")
-    return fingerprint(part.config, weights.hexdigest(), code, libraries)
+    threads = torch.get_num_threads()  # They decide the order of sums, and so the last bits.
+    return fingerprint(part.config, weights.hexdigest(), code, libraries, threads)
 
 
 def cached_clips(
@@ -49,7 +51,11 @@ def cached_clips(
         corpus.clips["sha256"].tolist(), code_fingerprint("earmark.audio.loading")
     )
     decoded = cached(
-        cache / audio_key, lambda index: {"audio": load_audio(paths[index])}, lengths, "Decoding"
+        cache / audio_key,
+        lambda index: {"audio": load_audio(paths[index])},
+        lengths,
+        "Decoding",
+        torch.get_num_threads(),
     )
 
     def frames_of(part: FrozenPart) -> Callable[[int], Arrays]:
