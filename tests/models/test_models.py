@@ -1,4 +1,5 @@
 import shutil
+from copy import deepcopy
 from itertools import permutations
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 import torch
 import transformers
 from safetensors.torch import load_file
+from torch import nn
 from torch.nn import functional
 
 from earmark.core.errors import EarmarkError
@@ -15,10 +17,12 @@ from earmark.models.localizers import bam
 from earmark.models.mos.damos import Damos, DamosConfig
 from earmark.models.mos.dnsmos_c import DnsmosC, DnsmosCConfig, triplet_loss
 from earmark.models.mos.dnsmos_pro import DnsmosPro
+from earmark.models.mos.ssl_mos import SslMos
 from earmark.models.shared.base import Batch
 from earmark.models.shared.checkpoints import Checkpoint
 from earmark.models.shared.dropout import ShiftedDropout
 from earmark.models.shared.encoders import EncoderConfig, build_encoder
+from earmark.models.shared.gaussian_cnn import FirstBlock
 from earmark.models.shared.recipe import Recipe, Window
 from tests.encoders import save_wavlm, save_whisper
 from tests.signals import babble, reference_signal
@@ -100,6 +104,21 @@ def test_dropout_drops_its_share_afresh_each_time_and_keeps_the_mean():
     assert dropout.eval()(ones).equal(ones)
 
 
+def test_the_folded_first_block_is_a_convolution_and_a_batch_norm():
+    torch.manual_seed(0)
+    plain = nn.Sequential(nn.Conv2d(1, 4, 3, padding=1), nn.BatchNorm2d(4), nn.ReLU())
+    for parameter in plain[1].parameters():
+        nn.init.normal_(parameter)
+    images, found = torch.randn(3, 1, 9, 7).cumsum(2) - 3, []
+    for block in (FirstBlock(*deepcopy(plain)), plain):
+        maps = block(images)
+        gradients = torch.autograd.grad(
+            maps.sin().mean(), [block[0].weight, *block[1].parameters()]
+        )
+        found.append([maps, gradients, block.state_dict(), block.eval()(images)])
+    torch.testing.assert_close(*found, atol=1e-5, rtol=1e-4)
+
+
 def test_bam_links_frames_with_no_boundary_between_them():
     marks = np.random.default_rng(0).random(30) < 0.2
     expected = [
@@ -156,6 +175,17 @@ def test_damos_is_the_papers_equations(tmp_path):
     expected = model.score(model.head((0.2 + gate) * summed)).mean()
     found = model(Batch(batch.audio, batch.lengths, {"mask": mask}))["mos"]
     assert found.item() == pytest.approx(expected.item(), abs=1e-5)
+
+
+def test_first_layers_leaves_the_later_ones_unheard(tmp_path):
+    encoder, batch = {"name": save_wavlm(tmp_path)}, batch_of(babble(0.64))
+    for cls, settings in ((Damos, {"film": False, "standardize": True}), (SslMos, {})):
+        model = cls(cls.Config(encoder=encoder, first_layers=2, **settings)).eval()
+        model(batch)["mos"].backward()
+        weights = [layer.attention.v_proj.weight for layer in model.encoder.network.encoder.layers]
+        assert [w.grad is not None and w.grad.any() for w in weights] == [True, True, False]
+    with pytest.raises(EarmarkError, match=r"first_layers is 4, and .* has 3 layers"):
+        Damos(DamosConfig(encoder=encoder, film=False, first_layers=4))
 
 
 @pytest.mark.parametrize(

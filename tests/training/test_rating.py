@@ -1,7 +1,9 @@
+import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from scipy import stats
@@ -11,7 +13,9 @@ from earmark.inference.engine import Engine
 from earmark.models.localizers.bam import Bam, BamConfig
 from earmark.models.shared.checkpoints import Checkpoint
 from earmark.models.shared.encoders import Encoder
+from earmark.training.cache import cached
 from earmark.training.clips import cached_clips
+from earmark.training.examples import training_examples
 from earmark.training.loop import Trainer
 from earmark.training.rating import rating_task
 from earmark.training.runs import RunSettings
@@ -53,6 +57,31 @@ def test_each_vote_is_an_example_beside_the_mean_listeners(corpus):
 def test_deepmos_sees_a_clips_mean_once_for_each_vote(corpus):
     task = rating_task(corpus, *prepare("deepmos"), CACHE)
     assert targets(task) == [{"mos": mos} for mos in np.repeat([1, 1.5, 2.5, 3, 4, 4], 2)]
+
+
+def test_removing_listeners_bias_brings_targets_nearer_the_true_quality(corpus):
+    rng = np.random.default_rng(0)
+    quality, bias = rng.normal(3, 0.8, 600), rng.normal(0, 0.5, 15)
+    panels = [rng.choice(15, rng.integers(1, 4), replace=False) for _ in quality]
+    votes = [q + bias[p] + rng.normal(0, 0.1, len(p)) for q, p in zip(quality, panels, strict=True)]
+    clips = pd.DataFrame({"votes": votes, "listeners": [None, *panels[1:]]})
+    corpus = replace(corpus, clips=clips.assign(mos=clips["votes"].map(np.mean)))
+    model, recipe = prepare("dnsmos_pro", remove_listener_bias=True)
+    found = np.array([row["mos"] for _, row in training_examples(corpus, model, recipe).rows])
+    plain = corpus.clips["mos"]
+    assert np.std(found - quality) < 0.5 * np.std(plain - quality)
+    assert (found[0], found.mean()) == pytest.approx((plain[0], plain.mean()))
+    with pytest.raises(EarmarkError, match="Tones does not say who cast each vote"):
+        training_examples(changed(corpus, listeners=None), model, recipe)
+
+
+def test_the_cache_keeps_the_order_of_clips_that_threads_finish_out_of_turn(tmp_path):
+    def compute(index):
+        time.sleep(0.01 * (index % 5 == 1))
+        return {"audio": np.full(index + 1, index)}
+
+    read = cached(tmp_path / "entry", compute, range(1, 61), "Decoding", threads=3)
+    assert [read(n)["audio"].tolist() for n in range(60)] == [[n] * (n + 1) for n in range(60)]
 
 
 def test_a_corpus_without_listeners_is_said_to_have_none(corpus, capsys):

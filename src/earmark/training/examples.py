@@ -8,6 +8,8 @@ from earmark.core.errors import EarmarkError
 from earmark.core.progress import note
 from earmark.corpora.manifest import Corpus
 from earmark.models.shared.base import MEAN_LISTENER, Model
+from earmark.models.shared.recipe import Recipe
+from earmark.training.listener_bias import panel_bias
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,11 @@ def mean_ratings(corpus: Corpus, model: Model) -> pd.DataFrame:
     return ratings
 
 
-def training_examples(corpus: Corpus, model: Model, kind: str) -> Examples:
-    means = list(enumerate(mean_ratings(corpus, model).to_dict("records")))
+def training_examples(corpus: Corpus, model: Model, recipe: Recipe) -> Examples:
+    ratings, kind = mean_ratings(corpus, model), recipe.examples
+    if recipe.remove_listener_bias:
+        ratings["mos"] -= panel_bias(corpus)
+    means = list(enumerate(ratings.to_dict("records")))
     if kind == "clips":
         return Examples(kind, means)
     # Each column is named after the kind of example that needs it.

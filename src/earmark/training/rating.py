@@ -20,7 +20,7 @@ from earmark.training.tasks import Task
 
 def rating_task(corpus: Corpus, model: Model, recipe: Recipe, cache: Path) -> Task:
     train, val = corpus.split("train"), corpus.split("val")
-    examples = training_examples(train, model, recipe.examples)
+    examples = training_examples(train, model, recipe)
     rated = {scale: column.to_numpy() for scale, column in mean_ratings(val, model).items()}
     systems = val.clips["system"]
     by_system = has_systems(val.clips)

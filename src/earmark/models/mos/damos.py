@@ -66,10 +66,10 @@ class Damos(EncoderModel):
     def __init__(self, config: DamosConfig) -> None:
         super().__init__(config)
         width, hidden = self.encoder.width, config.hidden
-        if isinstance(config.layers, int) and config.layers > self.encoder.depth:
+        if isinstance(config.layers, int) and config.layers > self.depth:
             raise EarmarkError(
                 f"network.layers is {config.layers}, "
-                f"and {config.encoder.name} has {self.encoder.depth} layers"
+                f"and {config.encoder.name}, as it is read, has {self.depth} layers"
             )
         if config.layers == "dsla":
             self.layer_weight = nn.Linear(width, 1)

@@ -3,8 +3,10 @@
 from typing import ClassVar, Literal
 
 import torch
+from pydantic import Field
 from torch import Tensor, nn
 
+from earmark.core.errors import EarmarkError
 from earmark.core.schema import Schema
 from earmark.models.shared.base import Batch, FrozenPart, Model
 from earmark.models.shared.encoders import (
@@ -27,6 +29,8 @@ class EncoderModelConfig(Schema):
     """In no paper: average this many 20 ms steps, which shrinks a frozen encoder's cache."""
     standardize: bool = False
     """In no paper: scale each feature of each layer, which a frozen encoder cannot learn."""
+    first_layers: int | None = Field(None, ge=1)
+    """In no paper: read the encoder as if it ended at this layer."""
 
 
 class PooledLayers(FrozenPart):
@@ -56,14 +60,21 @@ class EncoderModel(Model):
         encoder = build_encoder(config.encoder)
         super().__init__(config.model_copy(update={"encoder": encoder.config}))
         self.encoder = encoder
+        self.depth = config.first_layers or encoder.depth
+        if self.depth > encoder.depth:
+            raise EarmarkError(
+                f"network.first_layers is {self.depth}, "
+                f"and {config.encoder.name} has {encoder.depth} layers"
+            )
         if config.standardize:
-            features = encoder.width * (encoder.depth if self.reads_all_layers else 1)
+            features = encoder.width * (self.depth if self.reads_all_layers else 1)
             self.standardize = nn.BatchNorm1d(features, affine=False, momentum=0.02)
 
     def _pooled_layers(self) -> PooledLayers:
         # Pooled layers are small, so all are kept, and every model on the encoder shares them.
         pooled = self.config.pooled_steps
-        return PooledLayers(self.encoder, pooled, pooled == 1 and not self.reads_all_layers)
+        last_only = pooled == 1 and not self.reads_all_layers and self.depth == self.encoder.depth
+        return PooledLayers(self.encoder, pooled, last_only)
 
     def frozen_parts(self) -> list[FrozenPart]:
         return [self._pooled_layers()] if self.config.encoder.frozen else []
@@ -72,6 +83,7 @@ class EncoderModel(Model):
         """Clips x steps x layers (all, or just the last) x width, and which steps are real."""
         cached = "layers" in batch.frames
         layers = (batch.frames if cached else self._pooled_layers().frozen_frames(batch))["layers"]
+        layers = layers[..., : self.depth, :]
         layers = layers[..., 0 if self.reads_all_layers else -1 :, :].flatten(1, 2).float()
         real = batch.real_steps(layers.shape[1], STEP_SAMPLES * self.config.pooled_steps)
         if self.config.standardize:

@@ -58,6 +58,8 @@ class Recipe(Schema):
     max_gradient_norm: float | None = Field(None, gt=0)
     examples: Literal["clips", "votes", "listeners"] = "clips"
     """'votes' repeats a clip for each vote; 'listeners' adds each vote, with who cast it."""
+    remove_listener_bias: bool = False
+    """In no paper: correct each training clip's MOS for how harsh its own listeners are."""
     teacher: Teacher | None = None
     max_pitch_cents: float = Field(0, ge=0, le=1200)
     max_tempo_change: float = Field(0, ge=0, le=0.5)
