@@ -76,17 +76,17 @@ def test_scores_do_not_depend_on_earlier_clips(model):
 
 
 def test_reduced_precision_stays_close(model):
-    if not dnsmos.has_bfloat16(dnsmos.torch.device("cpu")):
-        pytest.skip("needs bfloat16")
+    if dnsmos.torch.backends.cpu.get_cpu_capability() != "AVX512":
+        pytest.skip("needs AVX-512")
     exact, reduced = model.whole(hum(3)), Dnsmos(reduced_precision=True).whole(hum(3))
     assert reduced != exact
     assert reduced == pytest.approx(exact, abs=0.01)
 
 
 def test_reduced_precision_is_ignored_without_the_hardware(model, monkeypatch, capsys):
-    monkeypatch.setattr(dnsmos, "has_bfloat16", lambda device: False)
+    monkeypatch.setattr(dnsmos.torch.backends.cpu, "get_cpu_capability", lambda: "AVX2")
     assert Dnsmos(reduced_precision=True).whole(hum(1)) == model.whole(hum(1))
-    assert "lacks bfloat16" in capsys.readouterr().err
+    assert "lacks AVX-512" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("samples", [[], [0, np.nan], [0, -np.inf], [0, 1e30]])

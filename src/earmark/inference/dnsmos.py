@@ -14,7 +14,6 @@ from earmark.models.p835 import windows
 from earmark.models.p835.calibration import calibrate
 from earmark.models.p835.scorer import WindowScorer
 from earmark.models.p835.weights import load_p808, load_p835, weights_sha256
-from earmark.models.shared.hardware import has_bfloat16
 
 WHOLE_SCORES = {"mos": "OVRL", "sig": "SIG", "bak": "BAK", "p808": "P808_MOS"}
 _LARGEST_SAMPLE = 1e15
@@ -25,8 +24,8 @@ class Dnsmos:
     """Microsoft's P.835 and P.808 models, for 16 kHz mono clips, on the CPU."""
 
     def __init__(self, personalized: bool = False, reduced_precision: bool = False) -> None:
-        if reduced_precision and not has_bfloat16(torch.device("cpu")):
-            note("note: this processor lacks bfloat16, so scores are computed in float32")
+        if reduced_precision and torch.backends.cpu.get_cpu_capability() != "AVX512":
+            note("note: this processor lacks AVX-512, so scores are computed in float32")
             reduced_precision = False
         self.personalized = personalized
         self.weights_sha256 = weights_sha256(personalized)
