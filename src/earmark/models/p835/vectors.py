@@ -5,7 +5,8 @@ vectors to fit whatever registers the processor has. No index is checked, and ar
 contiguous: they are indexed as if they were flat.
 """
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, cast
 
 from llvmlite import ir
 from numba import types
@@ -15,6 +16,8 @@ from numba.extending import intrinsic, models, register_model
 LANES = 16
 """Widths are multiples of this, which is the most that one instruction can compress."""
 _FLOAT, _HALF, _INT = ir.FloatType(), ir.HalfType(), ir.IntType(32)
+
+_intrinsic: Callable[[Any], Callable[..., Any]] = cast(Any, intrinsic)(prefer_literal=True)
 
 
 class _Vector(types.Type):
@@ -47,20 +50,20 @@ def _call(builder: Any, name: str, *arguments: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
-@intrinsic(prefer_literal=True)
+@_intrinsic
 def load(_: Any, array: Any, at: Any, width: Any) -> Any:
     """From float32, or from float16 viewed as int16, since Numba has no arrays of it."""
     vector = _Vector(width.literal_value)
     stored = ir.VectorType({types.float32: _FLOAT, types.int16: _HALF}[array.dtype], vector.width)
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer = _pointer(context, builder, array, *arguments[:2], stored)
+        pointer = _pointer(context, builder, array, arguments[0], arguments[1], stored)
         return builder.fpext(builder.load(pointer, align=array.dtype.bitwidth // 8), vector.llvm)
 
     return vector(array, types.intp, width), build
 
 
-@intrinsic
+@_intrinsic
 def add_product(_: Any, total: Any, number: Any, vector: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         width = total.width
@@ -70,12 +73,12 @@ def add_product(_: Any, total: Any, number: Any, vector: Any) -> Any:
     return total(total, types.float32, vector), build
 
 
-@intrinsic
+@_intrinsic
 def raise_to(_: Any, array: Any, at: Any, vector: Any) -> Any:
     """Store the elements of `vector` that are greater than those in `array`."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        pointer = _pointer(context, builder, array, *arguments[:2], vector.llvm)
+        pointer = _pointer(context, builder, array, arguments[0], arguments[1], vector.llvm)
         old, new = builder.load(pointer, align=4), arguments[2]
         greater = builder.select(builder.fcmp_ordered(">", new, old), new, old)
         builder.store(greater, pointer, align=4)
@@ -83,7 +86,7 @@ def raise_to(_: Any, array: Any, at: Any, vector: Any) -> Any:
     return types.void(array, types.intp, vector), build
 
 
-@intrinsic
+@_intrinsic
 def append_positive(_: Any, values: Any, places: Any, count: Any, vector: Any, first: Any) -> Any:
     """After `count` entries, list the positive elements and their lanes, numbered from `first`.
 
