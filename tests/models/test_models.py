@@ -1,5 +1,4 @@
 import shutil
-from copy import deepcopy
 from itertools import permutations
 
 import numpy as np
@@ -7,7 +6,6 @@ import pytest
 import torch
 import transformers
 from safetensors.torch import load_file
-from torch import nn
 from torch.nn import functional
 
 from earmark.core.errors import EarmarkError
@@ -22,7 +20,6 @@ from earmark.models.shared.base import Batch
 from earmark.models.shared.checkpoints import Checkpoint
 from earmark.models.shared.dropout import ShiftedDropout
 from earmark.models.shared.encoders import EncoderConfig, build_encoder
-from earmark.models.shared.gaussian_cnn import FirstBlock
 from earmark.models.shared.recipe import Recipe, Window
 from tests.encoders import save_wavlm, save_whisper
 from tests.signals import babble, reference_signal
@@ -102,21 +99,6 @@ def test_dropout_drops_its_share_afresh_each_time_and_keeps_the_mean():
     assert ((first == 0) & (second == 0)).float().mean().item() == pytest.approx(0.09, abs=0.003)
     assert first.mean().item() == pytest.approx(1, abs=0.005)
     assert dropout.eval()(ones).equal(ones)
-
-
-def test_the_folded_first_block_is_a_convolution_and_a_batch_norm():
-    torch.manual_seed(0)
-    plain = nn.Sequential(nn.Conv2d(1, 4, 3, padding=1), nn.BatchNorm2d(4), nn.ReLU())
-    for parameter in plain[1].parameters():
-        nn.init.normal_(parameter)
-    images, found = torch.randn(3, 1, 9, 7).cumsum(2) - 3, []
-    for block in (FirstBlock(*deepcopy(plain)), plain):
-        maps = block(images)
-        gradients = torch.autograd.grad(
-            maps.sin().mean(), [block[0].weight, *block[1].parameters()]
-        )
-        found.append([maps, gradients, block.state_dict(), block.eval()(images)])
-    torch.testing.assert_close(*found, atol=1e-5, rtol=1e-4)
 
 
 def test_bam_links_frames_with_no_boundary_between_them():

@@ -1,6 +1,6 @@
 """The network, features and likelihood that DNSMOS Pro and DNSMOS-C share."""
 
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar
 
 import torch
 from pydantic import Field
@@ -14,39 +14,6 @@ from earmark.models.shared.dropout import ShiftedDropout
 
 class GaussianCnnConfig(Schema):
     dropout: float = Field(0.3, ge=0, lt=1)
-
-
-class FirstBlock(nn.Sequential):
-    """A 3x3 convolution of one channel, a batch norm, and what follows them.
-
-    The convolution is linear, so the batch's statistics follow from those of the input's patches.
-    Folding them into its weights gives the same values and gradients, without the norm's passes
-    over the largest maps.
-    """
-
-    def forward(self, input: Tensor) -> Tensor:
-        if not self.training:
-            return super().forward(input)
-        convolution, norm, *rest = cast(Any, self)
-        with torch.autocast(input.device.type, enabled=False):
-            patches, count = functional.unfold(input, 3, padding=1), input.numel()
-            centre = patches.mean((0, 2))
-            patches -= centre[:, None]
-            covariance = (patches @ patches.mT).sum(0) / count
-            taps = convolution.weight.flatten(1)
-            mean, variance = taps @ centre, (taps @ covariance * taps).sum(1).relu()
-            with torch.no_grad():
-                norm.running_mean.lerp_(mean + convolution.bias, norm.momentum)
-                norm.running_var.lerp_(variance * count / (count - 1), norm.momentum)
-                norm.num_batches_tracked += 1
-            scale = norm.weight * (variance + norm.eps).rsqrt()
-        weight = (convolution.weight * scale[:, None, None, None]).to(
-            memory_format=torch.channels_last
-        )
-        maps = functional.conv2d(input, weight, norm.bias - mean * scale, padding=1)
-        for layer in rest:
-            maps = layer(maps)
-        return maps
 
 
 class GaussianCnn(Model):
@@ -68,14 +35,14 @@ class GaussianCnn(Model):
         self.config = config
         self.register_buffer("hann", torch.hann_window(320), persistent=False)
 
-        def block(inputs: int, outputs: int, *after: nn.Module) -> nn.Sequential:
+        def block(inputs: int, outputs: int, *after: nn.Module) -> nn.Module:
             return nn.Sequential(
                 nn.Conv2d(inputs, outputs, 3, padding=1), nn.BatchNorm2d(outputs), *after
             )
 
         # A maximum commutes with ReLU, so pooling first gives the same values for less work.
         self.convolutions = nn.Sequential(
-            FirstBlock(*block(1, 32, nn.ReLU(inplace=True), ShiftedDropout(config.dropout))),
+            block(1, 32, nn.ReLU(inplace=True), ShiftedDropout(config.dropout)),
             block(32, 32, nn.MaxPool2d(3), nn.ReLU(), ShiftedDropout(config.dropout)),
             block(32, 64, nn.ReLU(inplace=True), ShiftedDropout(config.dropout)),
             block(64, 64, nn.AdaptiveMaxPool2d(1), nn.ReLU(), nn.Flatten()),
