@@ -84,7 +84,7 @@ def test_an_upgrade_into_another_environment_makes_stale_only_what_it_changed(tr
     call(work, new, "earmark", "init", ".")
     assert (work / "dvc.yaml").read_text().endswith("# upgraded\n")
     stale = json.loads(call(work, new, "dvc", "status", "--json", "check", *TARGETS))
-    assert set(stale) == {"generate@rooms"}
+    assert set(stale) == {"check", "generate@rooms"}  # `check` reads every generator.
     assert "Running stage 'generate@rooms'" in call(work, new, "dvc", "repro", *TARGETS)
 
 
