@@ -147,6 +147,11 @@ def test_the_paper_profile_has_a_row_for_every_published_one():
             assert labels & {claim.row, *LITERATURE.models[claim.row].also_called}, claim
 
 
+def test_a_quoted_row_names_the_paper_profiles_corpora():
+    contents = read_yaml(ROOT / "pipeline/profiles/paper.yaml")["table_contents"]
+    assert set(LITERATURE.quoted["damos_3"]["SLL-Conformer"]) == set(contents["damos_3"]["tests"])
+
+
 def test_published_figures_agree_with_their_own_totals():
     for name in ("damos_4", "damos_6"):
         for *each, mean in LITERATURE.exhibits[name].blocks[0].rows.values():
