@@ -185,6 +185,7 @@ stages:
         - data/${profile}/pretrained/generated.${key}.json
         - src/earmark/corpora/generators/${item.generator}.py
         - src/earmark/audio/loading.py
+        - src/earmark/audio/saving.py
         - src/earmark/audio/units.py
         - src/earmark/core/environment.py
         - src/earmark/core/errors.py
@@ -217,6 +218,7 @@ stages:
         - data/${profile}/corpora/${item.speech}
         - data/${profile}/corpora/${item.noise}
         - src/earmark/audio/loading.py
+        - src/earmark/audio/saving.py
         - src/earmark/audio/units.py
         - src/earmark/core/environment.py
         - src/earmark/core/errors.py
@@ -719,9 +721,10 @@ stages:
         - src/earmark/models/p835/networks.py
         - src/earmark/models/p835/scorer.py
         - src/earmark/models/p835/sharing.py
+        - src/earmark/models/p835/sparse.py
+        - src/earmark/models/p835/vectors.py
         - src/earmark/models/p835/weights.py
         - src/earmark/models/p835/windows.py
-        - src/earmark/models/p835/winograd.py
         - src/earmark/models/shared/base.py
         - src/earmark/models/shared/checkpoints.py
         - src/earmark/models/shared/cues.py
@@ -734,8 +737,10 @@ stages:
         - src/earmark/synthesis/exclusions.py
         - src/earmark/synthesis/feasibility.py
         - src/earmark/synthesis/fresh/calls.py
+        - src/earmark/synthesis/fresh/damaging.py
         - src/earmark/synthesis/fresh/drawing.py
         - src/earmark/synthesis/fresh/recordings.py
+        - src/earmark/synthesis/fresh/rules.py
         - src/earmark/synthesis/fresh/settings.py
         - src/earmark/synthesis/planning.py
         - src/earmark/synthesis/priors.py
@@ -818,8 +823,10 @@ stages:
         - src/earmark/synthesis/exclusions.py
         - src/earmark/synthesis/feasibility.py
         - src/earmark/synthesis/fresh/calls.py
+        - src/earmark/synthesis/fresh/damaging.py
         - src/earmark/synthesis/fresh/drawing.py
         - src/earmark/synthesis/fresh/recordings.py
+        - src/earmark/synthesis/fresh/rules.py
         - src/earmark/synthesis/fresh/settings.py
         - src/earmark/synthesis/planning.py
         - src/earmark/synthesis/priors.py
@@ -912,6 +919,7 @@ stages:
         - src/earmark/training/cache.py
         - src/earmark/training/clips.py
         - src/earmark/training/examples.py
+        - src/earmark/training/listener_bias.py
         - src/earmark/training/loop.py
         - src/earmark/training/machine.py
         - src/earmark/training/optimizing.py
@@ -1001,6 +1009,7 @@ stages:
         - data/${profile}/corpora/${item.corpus}
         - data/${profile}/held_out
         - src/earmark/analysis/cells.py
+        - src/earmark/analysis/estimates.py
         - src/earmark/analysis/grids.py
         - src/earmark/analysis/operations.py
         - src/earmark/analysis/predicting.py
@@ -1031,14 +1040,16 @@ stages:
         - src/earmark/inference/threads.py
         - src/earmark/inference/windows.py
         - src/earmark/metrics/agreement.py
+        - src/earmark/metrics/bootstrap.py
         - src/earmark/models/p835/calibration.py
         - src/earmark/models/p835/fast_layers.py
         - src/earmark/models/p835/networks.py
         - src/earmark/models/p835/scorer.py
         - src/earmark/models/p835/sharing.py
+        - src/earmark/models/p835/sparse.py
+        - src/earmark/models/p835/vectors.py
         - src/earmark/models/p835/weights.py
         - src/earmark/models/p835/windows.py
-        - src/earmark/models/p835/winograd.py
         - src/earmark/models/shared/base.py
         - src/earmark/models/shared/checkpoints.py
         - src/earmark/models/shared/dropout.py
@@ -1224,9 +1235,10 @@ stages:
         - src/earmark/models/p835/networks.py
         - src/earmark/models/p835/scorer.py
         - src/earmark/models/p835/sharing.py
+        - src/earmark/models/p835/sparse.py
+        - src/earmark/models/p835/vectors.py
         - src/earmark/models/p835/weights.py
         - src/earmark/models/p835/windows.py
-        - src/earmark/models/p835/winograd.py
         - src/earmark/models/shared/base.py
         - src/earmark/models/shared/checkpoints.py
         - src/earmark/models/shared/dropout.py
@@ -1317,6 +1329,7 @@ stages:
       - src/earmark/distortions/spectral.py
       - src/earmark/distortions/transcoding.py
       - src/earmark/distortions/vocoder.py
+      - src/earmark/lineage/paths.py
       - src/earmark/metrics/agreement.py
       - src/earmark/metrics/bootstrap.py
       - src/earmark/reporting/card.py

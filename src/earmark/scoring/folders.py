@@ -40,12 +40,12 @@ def summarize(rows: Sequence[Row]) -> Outcome:
 
 
 def _mean_and_interval(name: str, scores: list[float]) -> Row:
-    """Student's 95% interval, which one score cannot give."""
+    """Student's 95% interval, held to the scale. One score gives none."""
     from scipy.special import stdtrit
 
     mean, count = np.mean(scores), len(scores)
     cells = {name: mean}
     if count > 1:
         half = stdtrit(count - 1, 0.975) * np.std(scores, ddof=1) / np.sqrt(count)
-        cells |= {f"{name}_low": mean - half, f"{name}_high": mean + half}
+        cells |= {f"{name}_low": max(mean - half, 1), f"{name}_high": min(mean + half, 5)}
     return {key: round(float(value), DECIMALS) for key, value in cells.items()}
