@@ -141,7 +141,7 @@ def test_folders_are_ranked_with_students_intervals(earmark):
     assert np.isnan(summary.at["all/a/y", "mos_low"])
     for folder in ("all/a", "all/b", "all/a/x"):
         scores = rows["mos"][rows["path"].str.startswith(folder)]
-        expected = [scores.mean(), *stats.ttest_1samp(scores, 0).confidence_interval()]
+        expected = [scores.mean(), *np.clip(stats.ttest_1samp(scores, 0).confidence_interval(), 1, 5)]
         found = summary.loc[folder, ["mos", "mos_low", "mos_high"]].tolist()
         assert found == pytest.approx(expected, abs=1e-6)
 

@@ -47,5 +47,6 @@ def _mean_and_interval(name: str, scores: list[float]) -> Row:
     cells = {name: mean}
     if count > 1:
         half = stdtrit(count - 1, 0.975) * np.std(scores, ddof=1) / np.sqrt(count)
-        cells |= {f"{name}_low": max(mean - half, 1), f"{name}_high": min(mean + half, 5)}
+        low, high = np.clip([mean - half, mean + half], 1, 5)
+        cells |= {f"{name}_low": low, f"{name}_high": high}
     return {key: round(float(value), DECIMALS) for key, value in cells.items()}
