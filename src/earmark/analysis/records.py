@@ -32,4 +32,6 @@ def write_headline(path: Path, figures: dict[str, float | None], test_set: str) 
 
 
 def write_results(path: Path, results: dict[str, Any]) -> None:
-    write_json(path, {"format_version": FORMAT_VERSION} | _rounded(results, 4))
+    """Figures are rounded. Settings are not, since a learning rate of 1e-5 would become 0."""
+    settings = {key: value for key, value in results.items() if key.endswith("recipe")}
+    write_json(path, {"format_version": FORMAT_VERSION} | _rounded(results, 4) | settings)
