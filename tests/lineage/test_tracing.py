@@ -36,7 +36,7 @@ def test_a_metric_is_traced_alike_before_and_after_the_profile_is_switched(built
     assert set(found["stages"]) == {
         "evaluate@guided", "predict@guided", "held_out@proxy", "train@guided", "proxy@proxy",
         "train_localizer@base", "render@plain", "plan@plain", "corpus@mine", "generate@noise",
-        "check",
+        "check", "fetch_localizer_encoder@base", "fetch_voices@noise", "fetch_encoder@guided",
     }  # fmt: skip
     training, source = found["stages"]["train@guided"], "src/earmark/training/loop.py"
     assert training["params"]["runs.guided"]["training"]["epochs"] == 2

@@ -35,7 +35,15 @@ PARAMS = {
     "priors": read_yaml(DEFAULTS),
     **{
         key: {}
-        for key in ("generated", "augmented", "proxy_rated", "splitting", "localizers", "runs")
+        for key in (
+            "generated",
+            "augmented",
+            "proxy_rated",
+            "splitting",
+            "localizers",
+            "diagnosers",
+            "runs",
+        )
     },
 }
 

@@ -153,6 +153,7 @@ def test_any_two_runs_can_be_compared(workspace, earmark, monkeypatch):
     assert status == 0 and float(found) == pytest.approx(mse[0] - mse[1], abs=2e-3)
 
 
+@pytest.mark.slow
 def test_snakemake_reruns_one_model_and_what_follows_it_after_a_new_learning_rate(workspace):
     before = read_yaml(workspace / "dvc.lock")["stages"]
     edit(workspace / "params.yaml", "learning_rate: 0.001", "learning_rate: 0.002")

@@ -51,7 +51,7 @@ def test_the_audio_differs_from_the_undamaged_draw_exactly_where_the_labels_say(
     np.testing.assert_array_equal(frames["labels"][clear], (changed > 0.5)[clear])
     np.testing.assert_array_equal(frames["classes"], np.where(frames["labels"], 1, -1))
     closeness = frames["proxies"][:, 0]
-    assert closeness[changed == 0].min() > 4.9 > closeness[changed > 0.9].max()
+    assert closeness[changed == 0].min() > 4.8 > closeness[changed > 0.9].max()
 
 
 def test_a_healthy_narrow_call_is_damage_only_by_the_papers_recipe(drawer):
