@@ -50,5 +50,5 @@ def babble(seconds: float = 6.0, seed: int = 0) -> Waveform:
         for _ in range(rng.integers(6, 14)):
             formants = np.asarray(rng.uniform((300, 1000, 2300), (800, 2100, 3400)))
             syllable = vowel(rng.uniform(0.1, 0.25), rng.uniform(95, 220), formants, seed)
-            parts.append(syllable * (0.2 + np.hanning(len(syllable))))
-    return np.concatenate(parts)[: int(seconds * SAMPLE_RATE)].astype(np.float32)
+            parts.append((syllable * (0.2 + np.hanning(len(syllable)))).astype(np.float32))
+    return np.concatenate(parts)[: int(seconds * SAMPLE_RATE)]
