@@ -98,7 +98,7 @@ def is_localizer(checkpoint: Path) -> bool:
 def commands(checkpoints: list[Path], table: Path) -> Iterator[tuple[str, list[str]]]:
     """Each command, with {} in place of the audio."""
     yield "`earmark dnsmos`", [EARMARK, "dnsmos", "-t", "{}", "-o", str(table)]
-    models = [("score", "dnsmos-p835")]
+    models = [("score", "earmark"), ("locate", "earmark"), ("score", "dnsmos-p835")]
     models += [("locate" if is_localizer(path) else "score", str(path)) for path in checkpoints]
     for function, model in models:
         name = "/".join(Path(model).parts[-2:])
@@ -121,7 +121,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         cases = write_cases(arguments.speech, folder, arguments.files, arguments.minutes)
-        measure([EARMARK, "score", str(folder / "one")], 600)  # Numba compiles once, and caches.
+        # Numba compiles once, and caches.
+        measure([EARMARK, "score", str(folder / "one"), "--model", "dnsmos-p835"], 600)
         print(f"{available_cores()} cores. Seconds, and the peak memory of the largest process.\n")
         print(f"| | {' | '.join(cases)} |\n|---|--:|--:|--:|")
         for name, command in commands(arguments.checkpoints, folder / "out" / "table.csv"):

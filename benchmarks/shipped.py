@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from scipy.stats import bootstrap, spearmanr
+from sklearn.metrics import f1_score
 
 import earmark
 from earmark.audio.loading import load_audio
@@ -27,6 +28,7 @@ from earmark.corpora.reading import Declared
 from earmark.distortions.transcoding import transcode
 from earmark.synthesis.sources import gather
 from earmark.synthesis.splits import Splitting
+from earmark.synthesis.storage import StoredSet
 
 LINES = {
     "none": None,
@@ -59,6 +61,16 @@ def false_alarms(speech: list[Waveform], model: str) -> None:
             + " | ".join(f"{table['distorted'].mean():.1%}" for table in tables)
             + " |"
         )
+
+
+def damaged_calls(split: str, model: str) -> None:
+    """Every sixth utterance of the set, less the classes that a narrow line hides."""
+    stored = StoredSet(Workspace().data("sets", "partial"), split)
+    rows = stored.manifest[::6].query("distortion not in ('A1', 'A2', 'A4', 'C4', 'C5')")
+    clips = [transcode(stored.audio(index), "g711", 64) for index in rows.index]
+    frames = earmark.locate(clips, SAMPLE_RATE, model=model, frames=True, call=True, jobs=1)
+    score = f1_score(np.concatenate(rows["labels"].tolist()), frames["distorted"])
+    print(f"\nFrame F1 with `--call`, on {len(rows)} damaged utterances through G.711: {score:.3f}")
 
 
 def agreement(corpus: Corpus, model: str) -> None:
@@ -114,8 +126,10 @@ def main() -> None:
         entry = {"reader": reader, "path": str(arguments.corpora / folder), **settings}
         return Declared.parse(entry, reader).read().split(part)
 
-    speech = unseen_speech("test" if arguments.test else "val")
+    split = "test" if arguments.test else "val"
+    speech = unseen_speech(split)
     false_alarms(speech, arguments.model)
+    damaged_calls(split, arguments.model)
     print(
         "\n| Listeners | Clips | SRCC | DNSMOS P.835 | Difference | RMSE |"
         "\n|---|--:|--:|--:|---|--:|"

@@ -39,29 +39,29 @@ def table(name="out.csv"):
 
 
 @pytest.mark.parametrize(
-    ("flags", "kind"),
-    [([], "dnsmos"), (["--model", "dnsmos-p835-personalized"], "dnsmos_personalized")],
+    ("model", "kind"),
+    [("dnsmos-p835", "dnsmos"), ("dnsmos-p835-personalized", "dnsmos_personalized")],
 )
-def test_the_default_model_is_microsofts(earmark, flags, kind):
+def test_microsofts_models_give_their_own_scores(earmark, model, kind):
     write(Path("a.wav"), babble(5), subtype="FLOAT")
-    status, printed = earmark("score", "a.wav", *flags)
+    status, printed = earmark("score", "a.wav", "--model", model)
     (row,) = csv.DictReader(io.StringIO(printed))
     expected = speechmos.run(babble(5), 16000, kind)
     assert (status, row["path"], row["error"]) == (0, "a.wav", "")
-    assert row["model"] == (flags[1] if flags else "dnsmos-p835")
+    assert row["model"] == model
     assert [float(row[name]) for name in ("mos", "sig", "bak", "p808")] == pytest.approx(
         [expected[f"{name}_mos"] for name in ("ovrl", "sig", "bak", "p808")], abs=1e-4
     )
 
 
-@pytest.mark.parametrize("weights", [None, "NISQA"])
-def test_damage_in_the_middle_of_a_long_clip_lowers_its_score(earmark, real_data, weights):
+@pytest.mark.parametrize("model", ["earmark", "dnsmos-p835", "NISQA"])
+def test_damage_in_the_middle_of_a_long_clip_lowers_its_score(earmark, real_data, model):
     speech = np.concatenate([load_audio(p) for p in find_audio(real_data / "LibriSpeech")[:6]])
     write(Path("set/clean.wav"), speech := speech[: 35 * 16000])
     speech[16 * 16000 : 24 * 16000] += white(8, level=0.1)
     write(Path("set/damaged.wav"), speech)
-    flags = ["--model", real_data / "dnsmos-pro" / f"{weights}.safetensors"] if weights else []
-    assert earmark("score", "set", *flags, "-o", "out.csv")[0] == 0
+    model = real_data / "dnsmos-pro" / "NISQA.safetensors" if model == "NISQA" else model
+    assert earmark("score", "set", "--model", model, "-o", "out.csv")[0] == 0
     clean, damaged = table()["mos"]
     assert damaged < clean - 0.2
 
@@ -141,7 +141,10 @@ def test_folders_are_ranked_with_students_intervals(earmark):
     assert np.isnan(summary.at["all/a/y", "mos_low"])
     for folder in ("all/a", "all/b", "all/a/x"):
         scores = rows["mos"][rows["path"].str.startswith(folder)]
-        expected = [scores.mean(), *np.clip(stats.ttest_1samp(scores, 0).confidence_interval(), 1, 5)]
+        expected = [
+            scores.mean(),
+            *np.clip(stats.ttest_1samp(scores, 0).confidence_interval(), 1, 5),
+        ]
         found = summary.loc[folder, ["mos", "mos_low", "mos_high"]].tolist()
         assert found == pytest.approx(expected, abs=1e-6)
 
@@ -232,7 +235,7 @@ def test_two_runs_cannot_write_one_table(earmark):
         ([], 2, "give audio files"),
         (["a.wav", "--channel", "0", "--per-channel"], 2, "not both"),
         (["a.wav", "-o", "x.csv", "--summary", "./x.csv"], 2, "same file"),
-        (["a.wav", "--model", "dnsmos"], 1, "no model 'dnsmos': give dnsmos-p835"),
+        (["a.wav", "--model", "dnsmos"], 1, "no model 'dnsmos': give earmark, dnsmos-p835"),
         (["a.wav", "--model", "bam.safetensors"], 1, "is a localizer"),
         (["."], 1, "no audio files under"),
     ],

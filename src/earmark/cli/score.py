@@ -14,7 +14,7 @@ def score(
     model: Annotated[
         str,
         Option(help="earmark, dnsmos-p835, dnsmos-p835-personalized, or a file of weights."),
-    ] = "dnsmos-p835",
+    ] = "earmark",
     output: batch.Output = None,
     file_list: batch.FileList = None,
     summary: Annotated[

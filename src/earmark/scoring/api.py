@@ -27,7 +27,7 @@ def score(
     audio: Any,
     sample_rate: int | None = None,
     *,
-    model: PathLike = "dnsmos-p835",
+    model: PathLike = NAME,
     channel: int | None = None,
     per_channel: bool = False,
     jobs: int | None = None,

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from earmark.audio.frames import FRAME_SAMPLES, boundary_labels, frame_labels
 from earmark.audio.units import Waveform, db_to_gain, rms
 from earmark.inference.windows import Clip
-from earmark.models.localizers.diagnoser import PROXIES, STEPS_PER_FRAME, TAUGHT_FRAMES
+from earmark.models.localizers.diagnoser import LINE, PROXIES, STEPS_PER_FRAME, TAUGHT_FRAMES
 from earmark.synthesis.fresh.drawing import Drawn
 
 UNKNOWN = -1
@@ -48,7 +48,7 @@ def labelled(drawn: Drawn, classes: list[str]) -> Clip:
     if drawn.line:
         # The paper's recipe calls a narrow line damage. A wide one can be too faint to tell.
         labels[beyond_line == 0] = 1 if drawn.line.is_narrow else UNKNOWN
-        named[(beyond_line == 0) & drawn.line.is_narrow] = classes.index("A1")
+        named[(beyond_line == 0) & drawn.line.is_narrow] = classes.index(LINE)
         boundaries[:] = UNKNOWN
     elif any(
         end - start > length // 2 and code in _LIKE_A_LINE for (start, end), code in drawn.spans

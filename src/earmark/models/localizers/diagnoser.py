@@ -30,6 +30,9 @@ TAUGHT_FRAMES = 16
 Proxy: TypeAlias = Literal["closeness", "distill_mos", "ovrl", "sig", "bak", "p808"]
 PROXIES: tuple[Proxy, ...] = get_args(Proxy)
 """It learns each apart. The first is known for every frame, and the rest for taught clips."""
+LINE = "A1"
+"""The class of a healthy call."""
+_RESAMPLED = "A4"
 _BANDS = 32
 _SILENCE_DB = -25
 _PAUSE_FRAMES = 4
@@ -169,12 +172,15 @@ class Diagnoser(Model):
             damage, on_call, boundary, quick, classes, proxies, weight, spread = heads
             proxies, weight = 3 + proxies, weight[..., 0].sigmoid() + 0.01
             frame_mos, variance = proxies @ self.mos_weights, spread[..., 0].exp() / 10 + 1e-3
+        named = classes.softmax(2)
+        # On a call, what it takes for a plain codec or a lower rate is the line itself.
+        line = named[..., [code in (LINE, _RESAMPLED) for code in self.classes]].sum(2)
         outputs = {
             "frame_logits": functional.pad(damage, (1, 0)),
             "frame_probability": damage[..., 0].sigmoid(),
-            "frame_call_probability": on_call[..., 0].sigmoid(),
+            "frame_call_probability": on_call[..., 0].sigmoid() * (1 - line),
             "frame_boundary_logit": boundary[..., 0],
-            "frame_class": classes.softmax(2),
+            "frame_class": named,
             "frame_mos": frame_mos,
             "frame_proxies": proxies,
             "frame_weight": weight,
