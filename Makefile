@@ -2,7 +2,7 @@ PYTHON ?= python3
 UV_VERSION := 0.14.0
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: repro test test-slow lint lock
+.PHONY: repro test test-slow bench lint lock
 
 repro: .venv/installed
 	.venv/bin/dvc config --local core.no_scm $(if $(wildcard .git),false,true)
@@ -13,6 +13,13 @@ test: .venv/installed
 
 test-slow: .venv/installed
 	.venv/bin/pytest -m slow
+
+bench: .venv/installed
+	$(if $(CORPORA),,$(error give the corpora of the small profile: make bench CORPORA=DIR))
+	.venv/bin/python benchmarks/throughput.py "$(CORPORA)/LibriSpeech"
+	.venv/bin/python benchmarks/synthesis.py "$(CORPORA)/LibriSpeech" "$(CORPORA)/noise" "$(CORPORA)/rir" --parts peer
+	.venv/bin/python benchmarks/training.py "$(CORPORA)/BRSpeechMOS" --parts speed damos
+	.venv/bin/python benchmarks/dnsmos.py "$(CORPORA)/LibriSpeech" "$(CORPORA)/TCD-VOIP"
 
 lint: .venv/installed
 	.venv/bin/ruff check .

@@ -63,6 +63,7 @@ stages:
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/libraries.py
+        - src/earmark/core/memory.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
@@ -119,6 +120,7 @@ stages:
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/libraries.py
+        - src/earmark/core/memory.py
         - src/earmark/core/parallel.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
@@ -153,6 +155,7 @@ stages:
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/libraries.py
+        - src/earmark/core/memory.py
         - src/earmark/core/parallel.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
@@ -191,6 +194,7 @@ stages:
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/libraries.py
+        - src/earmark/core/memory.py
         - src/earmark/core/model_cards.py
         - src/earmark/core/parallel.py
         - src/earmark/core/pretrained.py
@@ -224,6 +228,7 @@ stages:
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/libraries.py
+        - src/earmark/core/memory.py
         - src/earmark/core/parallel.py
         - src/earmark/core/progress.py
         - src/earmark/core/registry.py
@@ -459,6 +464,7 @@ stages:
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/libraries.py
+        - src/earmark/core/memory.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/template.py
@@ -505,6 +511,7 @@ stages:
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/libraries.py
+        - src/earmark/core/memory.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/template.py
@@ -530,6 +537,7 @@ stages:
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/libraries.py
+        - src/earmark/core/memory.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/template.py
@@ -554,6 +562,7 @@ stages:
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/libraries.py
+        - src/earmark/core/memory.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/template.py
@@ -603,10 +612,12 @@ stages:
         - src/earmark/metrics/detection.py
         - src/earmark/models/shared/base.py
         - src/earmark/models/shared/checkpoints.py
+        - src/earmark/models/shared/compact_layers.py
         - src/earmark/models/shared/cues.py
         - src/earmark/models/shared/encoders.py
         - src/earmark/models/shared/hardware.py
         - src/earmark/models/shared/recipe.py
+        - src/earmark/models/shared/streaming.py
         - src/earmark/stages/__main__.py
         - src/earmark/stages/train_localizer.py
         - src/earmark/synthesis/storage.py
@@ -658,10 +669,12 @@ stages:
       - src/earmark/metrics/detection.py
       - src/earmark/models/shared/base.py
       - src/earmark/models/shared/checkpoints.py
+      - src/earmark/models/shared/compact_layers.py
       - src/earmark/models/shared/cues.py
       - src/earmark/models/shared/encoders.py
       - src/earmark/models/shared/hardware.py
       - src/earmark/models/shared/recipe.py
+      - src/earmark/models/shared/streaming.py
       - src/earmark/stages/__main__.py
       - src/earmark/stages/evaluate_localizer.py
       - src/earmark/synthesis/storage.py
@@ -727,9 +740,11 @@ stages:
         - src/earmark/models/p835/windows.py
         - src/earmark/models/shared/base.py
         - src/earmark/models/shared/checkpoints.py
+        - src/earmark/models/shared/compact_layers.py
         - src/earmark/models/shared/cues.py
         - src/earmark/models/shared/hardware.py
         - src/earmark/models/shared/recipe.py
+        - src/earmark/models/shared/streaming.py
         - src/earmark/stages/__main__.py
         - src/earmark/stages/teach.py
         - src/earmark/synthesis/building.py
@@ -813,9 +828,11 @@ stages:
         - src/earmark/models/localizers/diagnoser.py
         - src/earmark/models/shared/base.py
         - src/earmark/models/shared/checkpoints.py
+        - src/earmark/models/shared/compact_layers.py
         - src/earmark/models/shared/cues.py
         - src/earmark/models/shared/hardware.py
         - src/earmark/models/shared/recipe.py
+        - src/earmark/models/shared/streaming.py
         - src/earmark/stages/__main__.py
         - src/earmark/stages/train_diagnoser.py
         - src/earmark/synthesis/building.py
@@ -902,6 +919,7 @@ stages:
         - src/earmark/models/p835/windows.py
         - src/earmark/models/shared/base.py
         - src/earmark/models/shared/checkpoints.py
+        - src/earmark/models/shared/compact_layers.py
         - src/earmark/models/shared/dropout.py
         - src/earmark/models/shared/encoder_model.py
         - src/earmark/models/shared/encoders.py
@@ -913,6 +931,7 @@ stages:
         - src/earmark/models/shared/recipe.py
         - src/earmark/models/shared/recurrent.py
         - src/earmark/models/shared/spectral.py
+        - src/earmark/models/shared/streaming.py
         - src/earmark/stages/__main__.py
         - src/earmark/stages/train.py
         - src/earmark/training/batching.py
@@ -947,6 +966,7 @@ stages:
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/libraries.py
+        - src/earmark/core/memory.py
         - src/earmark/core/model_cards.py
         - src/earmark/core/pretrained.py
         - src/earmark/core/registry.py
@@ -960,16 +980,19 @@ stages:
         - src/earmark/models/p835/windows.py
         - src/earmark/models/shared/base.py
         - src/earmark/models/shared/checkpoints.py
+        - src/earmark/models/shared/compact_layers.py
         - src/earmark/models/shared/dropout.py
         - src/earmark/models/shared/encoder_model.py
         - src/earmark/models/shared/encoders.py
         - src/earmark/models/shared/gaussian_cnn.py
+        - src/earmark/models/shared/hardware.py
         - src/earmark/models/shared/listeners.py
         - src/earmark/models/shared/mosnet_cnn.py
         - src/earmark/models/shared/padding.py
         - src/earmark/models/shared/recipe.py
         - src/earmark/models/shared/recurrent.py
         - src/earmark/models/shared/spectral.py
+        - src/earmark/models/shared/streaming.py
         - src/earmark/stages/__main__.py
         - src/earmark/stages/adopt.py
       outs:
@@ -986,6 +1009,7 @@ stages:
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/libraries.py
+        - src/earmark/core/memory.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/template.py
@@ -1052,6 +1076,7 @@ stages:
         - src/earmark/models/p835/windows.py
         - src/earmark/models/shared/base.py
         - src/earmark/models/shared/checkpoints.py
+        - src/earmark/models/shared/compact_layers.py
         - src/earmark/models/shared/dropout.py
         - src/earmark/models/shared/encoder_model.py
         - src/earmark/models/shared/encoders.py
@@ -1063,6 +1088,7 @@ stages:
         - src/earmark/models/shared/recipe.py
         - src/earmark/models/shared/recurrent.py
         - src/earmark/models/shared/spectral.py
+        - src/earmark/models/shared/streaming.py
         - src/earmark/stages/__main__.py
         - src/earmark/stages/predict.py
         - src/earmark/training/cache.py
@@ -1091,6 +1117,7 @@ stages:
         - src/earmark/core/errors.py
         - src/earmark/core/files.py
         - src/earmark/core/libraries.py
+        - src/earmark/core/memory.py
         - src/earmark/core/registry.py
         - src/earmark/core/schema.py
         - src/earmark/core/template.py
@@ -1241,6 +1268,7 @@ stages:
         - src/earmark/models/p835/windows.py
         - src/earmark/models/shared/base.py
         - src/earmark/models/shared/checkpoints.py
+        - src/earmark/models/shared/compact_layers.py
         - src/earmark/models/shared/dropout.py
         - src/earmark/models/shared/encoder_model.py
         - src/earmark/models/shared/encoders.py
@@ -1252,6 +1280,7 @@ stages:
         - src/earmark/models/shared/recipe.py
         - src/earmark/models/shared/recurrent.py
         - src/earmark/models/shared/spectral.py
+        - src/earmark/models/shared/streaming.py
         - src/earmark/reporting/circumstances.py
         - src/earmark/reporting/figures.py
         - src/earmark/reporting/latex.py
@@ -1311,6 +1340,7 @@ stages:
       - src/earmark/core/errors.py
       - src/earmark/core/files.py
       - src/earmark/core/libraries.py
+      - src/earmark/core/memory.py
       - src/earmark/core/registry.py
       - src/earmark/core/schema.py
       - src/earmark/core/template.py

@@ -1,6 +1,7 @@
 """DAMOS beside ridge regression on its own frozen encoder's layers. The test split is not read.
 
-Usage, in a workspace where the run has been trained: python benchmarks/ridge.py RUN [--folds N].
+Usage, in a workspace where both are trained: python benchmarks/ridge.py RUN WHOLE [--folds N].
+WHOLE is a run on every layer of the same encoder, so that ridge can choose among them all.
 """
 
 import argparse
@@ -77,9 +78,11 @@ def report(title: str, ours: Array, theirs: dict[str, Array], rated: Array) -> N
         print(f"\nLess ridge on {best}, the best from {targets}: {interval}", flush=True)
 
 
-def cross_validate(run: Checkpoint, train: Corpus, clips: list[Clip], folds: int) -> None:
+def cross_validate(
+    run: Checkpoint, train: Corpus, clips: list[Clip], means: Array, folds: int
+) -> None:
     fold = np.random.default_rng(0).permutation(len(clips)) % folds
-    means, ours, theirs = pooled(clips), [], []
+    ours, theirs = [], []
     for number in range(folds):
         known, unknown = np.flatnonzero(fold != number), np.flatnonzero(fold == number)
         rest = replace(train, clips=train.clips.iloc[known].reset_index(drop=True))
@@ -97,22 +100,24 @@ def pooled(clips: list[Clip]) -> Array:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run")
+    parser.add_argument("whole")
     parser.add_argument("--folds", type=int, choices=range(2, 11), help="also cross-validate")
     arguments, workspace = parser.parse_args(), Workspace()
     name = workspace.params["runs"][arguments.run]["corpus"]
     train, val = map(Corpus.load(workspace.data("corpora", name)).split, ("train", "val"))
     seeds = seeds_of(workspace, arguments.run)
-    run = seeds[0].checkpoint
+    run, whole = seeds[0].checkpoint, seeds_of(workspace, arguments.whole)[0].checkpoint
 
-    def clips(part: Corpus) -> list[Clip]:
-        clip = cached_clips(part, run.model, run.recipe.mixed_precision, WORK / "cache")
+    def clips(part: Corpus, of: Checkpoint) -> list[Clip]:
+        clip = cached_clips(part, of.model, of.recipe.mixed_precision, WORK / "cache")
         return list(map(clip, part.clips.index))
 
     ours = predict_cells(arguments.run, seeds, {"val": val})[0].stacked("mos")
-    theirs = ridges(run, train, pooled(clips(train)), pooled(clips(val)))
+    known, unknown = (pooled(clips(part, whole)) for part in (train, val))
+    theirs = ridges(run, train, known, unknown)
     report("Validation", ours, theirs, val.clips["mos"].to_numpy())
     if arguments.folds:
-        cross_validate(run, train, clips(train), arguments.folds)
+        cross_validate(run, train, clips(train, run), known, arguments.folds)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Measure the shipped model, through the Python API, beside DNSMOS P.835 and Distill-MOS.
+"""Measure the shipped model, through the Python API, beside DNSMOS P.835.
 
 Usage, in a workspace of the `release` profile: python benchmarks/shipped.py CORPORA [--test]
 
@@ -7,20 +7,15 @@ nothing, and the test split's speakers are heard in place of the validation spli
 """
 
 import argparse
-import contextlib
-import io
-import time
 from pathlib import Path
 
 import numpy as np
-import torch
 from scipy.stats import bootstrap, spearmanr
 from sklearn.metrics import f1_score
 
 import earmark
 from earmark.audio.loading import load_audio
 from earmark.audio.units import SAMPLE_RATE, Waveform
-from earmark.core.parallel import available_cores
 from earmark.core.schema import parse
 from earmark.core.workspace import Workspace
 from earmark.corpora.manifest import Corpus
@@ -94,27 +89,6 @@ def agreement(corpus: Corpus, model: str) -> None:
     )
 
 
-def throughput(name: str, clips: list[Waveform], model: str) -> None:
-    """Both are loaded and warm, and have every core, in one process."""
-    import distillmos
-
-    with contextlib.redirect_stdout(io.StringIO()):
-        peer = distillmos.ConvTransformerSQAModel().eval()
-    torch.set_num_threads(available_cores())
-    scorers = (
-        lambda clip: earmark.score(clip, SAMPLE_RATE, model=model),
-        torch.inference_mode()(lambda clip: peer(torch.from_numpy(clip)[None])),
-    )
-    speeds = []
-    for scorer in scorers:
-        scorer(clips[0])
-        started = time.perf_counter()
-        for clip in clips:
-            scorer(clip)
-        speeds.append(sum(map(len, clips)) / SAMPLE_RATE / (time.perf_counter() - started))
-    print(f"| {name} | {speeds[0]:.0f} | {speeds[1]:.1f} | {speeds[0] / speeds[1]:.0f}x |")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, metavar="CORPORA")
@@ -139,15 +113,6 @@ def main() -> None:
         return
     agreement(read("vmc24_track3", "VMC24-track3", "test", split="test"), arguments.model)
     agreement(read("brspeechmos", "BRSpeechMOS", "val"), arguments.model)
-    print(
-        "\n| Audio | earmark, x real time | Distill-MOS, x real time | Ratio |\n|---|--:|--:|--:|"
-    )
-    throughput("Whole LibriSpeech files", speech, arguments.model)
-    throughput(
-        "Their first 7.68 s, one window of Distill-MOS",
-        [clip[:122880] for clip in speech],
-        arguments.model,
-    )
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Time earmark's training beside plain PyTorch, and compare what the two learn.
 
-Usage, in a workspace whose corpus and localizer stages have run:
-python benchmarks/training.py CORPUS LOCALIZER [--parts speed accuracy damos].
+Usage: python benchmarks/training.py BRSPEECHMOS_FOLDER [--parts speed accuracy damos].
 """
 
 import argparse
@@ -17,12 +16,12 @@ import torch
 from plain_training import Items, PlainTrainer
 from triplets import SHORT_RUN
 
-from earmark.core.workspace import Workspace
 from earmark.corpora.manifest import Corpus
+from earmark.corpora.reading import Declared
 from earmark.inference.engine import Engine
 from earmark.metrics.agreement import agreement
 from earmark.metrics.paired import Sample, paired_difference
-from earmark.models.shared.checkpoints import CHECKPOINT, Checkpoint
+from earmark.models.localizers.bam import Bam, BamConfig
 from earmark.training.clips import cached_clips
 from earmark.training.loop import Trainer
 from earmark.training.rating import rating_task
@@ -30,6 +29,7 @@ from earmark.training.runs import RunSettings
 
 CNNS = ["dnsmos_pro", "dnsmos_c"]
 WHISPER = {"name": "openai/whisper-tiny", "revision": "169d4a4341b33bc18d8881c4b69c2e104e1cc0af"}
+LOCALIZER = BamConfig(encoder={"name": "compact"}, intra_channels=2)
 FROZEN = {"encoder": WHISPER | {"frozen": True}}
 
 
@@ -39,12 +39,13 @@ class Trial:
 
     corpus: Corpus
     settings: dict[str, Any]
-    localizer: Path | None = None
+    guided: bool = False
+    """By an untrained localizer, which costs the same as a trained one."""
 
     def __call__(self, ours: bool) -> tuple[float, list[float]]:
         resolved = RunSettings(**self.settings).resolve("mos", "run")
         recipe, val = resolved.recipe, self.corpus.split("val")
-        localizer = Checkpoint.load(self.localizer).model if self.localizer else None
+        localizer = Bam(LOCALIZER) if self.guided else None
         Items(val, recipe.window, spectrogram=True)[0]  # librosa loads lazily.
         torch.manual_seed(1)
         model = resolved.model.create(resolved.config, localizer)
@@ -95,12 +96,11 @@ def side_by_side(title: str, trial: Trial, learns: bool) -> None:
 def main() -> None:
     parts = ["speed", "accuracy", "damos"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus")
-    parser.add_argument("localizer")
+    parser.add_argument("folder", metavar="BRSPEECHMOS_FOLDER")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--models", nargs="+", choices=CNNS, default=CNNS)
-    arguments, workspace = parser.parse_args(), Workspace()
-    corpus = Corpus.load(workspace.data("corpora", arguments.corpus))
+    arguments = parser.parse_args()
+    corpus = Declared.parse({"reader": "brspeechmos", "path": arguments.folder}, "corpus").read()
     print("| Run | Plain, clips/s | earmark, clips/s | Ratio | Validation LCC: plain, earmark |")
     print("|---|--:|--:|--:|---|")
     for model in arguments.models:
@@ -112,9 +112,8 @@ def main() -> None:
             trial = Trial(corpus, {"model": model, "training": SHORT_RUN})
             side_by_side(f"{model}: 3 epochs in batches of 16 x 1 s", trial, learns=True)
     if "damos" in arguments.parts:
-        localizer = workspace.data("localizers", arguments.localizer, CHECKPOINT)
         network = FROZEN | {"pooled_steps": 8}
-        trial = Trial(some_clips(corpus, 48, 8), {"model": "damos", "network": network}, localizer)
+        trial = Trial(some_clips(corpus, 48, 8), {"model": "damos", "network": network}, True)
         side_by_side("damos on frozen Whisper-tiny: 30 epochs of 48 clips", trial, learns=False)
 
 

@@ -12,7 +12,7 @@ own_corpora: {}
 generated:
   voices:
     generator: speech
-    count: 150
+    count: 120
     voices: {en_US-ljspeech-medium: 4, en_US-john-medium: 4, en_GB-cori-high: 1}
     revision: 787e2bde51f316fdd6727dbe37b765f37c766413
   noise: {generator: noise, count: 60}
@@ -25,7 +25,7 @@ proxy_rated:
     speech: voices
     noise: noise
     rooms: rooms
-    count: 1000
+    count: 800
     seed: 2
     priors: {crop_seconds: 3, full_share: 1}
 
@@ -41,7 +41,7 @@ localizers:
     start_from: none
     seed: 1
     network: {encoder: {name: compact, width: 96}, intra_channels: 2}
-    training: {learning_rate: 0.003, schedule: cosine, epochs: 8, batch_size: 16, validate_every: 2}
+    training: {optimizer: muon, learning_rate: 0.004, schedule: linear, epochs: 4, batch_size: 16, validate_every: 2}
 
 diagnosers: {}
 
@@ -55,6 +55,7 @@ runs:
       learning_rate: 0.002
       schedule: cosine
       epochs: 6
+      validate_every: 2
       batch_size: 16
       crop: {seconds: 1.5, anchor: random}
       window: {seconds: 3}
@@ -67,6 +68,7 @@ runs:
       learning_rate: 0.002
       schedule: cosine
       epochs: 6
+      validate_every: 2
       batch_size: 16
       crop: {seconds: 1.5, anchor: random}
       window: {seconds: 3}

@@ -37,13 +37,13 @@ localizers:
     seed: 1
     network: {encoder: {name: compact, width: 128}, intra_channels: 2}
     training:
-      optimizer: adamw
-      learning_rate: 0.003
+      optimizer: muon
+      learning_rate: 0.004
       weight_decay: 0.05
-      schedule: cosine
+      schedule: linear
       epochs: 6
       batch_size: 32
-      validate_every: 2
+      validate_every: 3
 
 diagnosers: {}
 

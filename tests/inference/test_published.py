@@ -56,6 +56,24 @@ def test_skipping_the_initial_weights_changes_nothing(tmp_path, save_encoder):
     assert direct(loaded, babble(1)) == direct(model, babble(1))
 
 
+@pytest.mark.parametrize("save_encoder", [save_wavlm, save_whisper])
+def test_a_streamed_model_holds_no_big_layer_and_scores_the_same(
+    tmp_path, save_encoder, monkeypatch
+):
+    monkeypatch.setattr("earmark.inference.published._LARGE_BYTES", 0)
+    monkeypatch.setattr("earmark.models.shared.streaming._BIG_LAYER_WEIGHTS", 1000)
+    model = checkpoints.damos(encoder={"name": save_encoder(tmp_path / "encoder")})
+    path = checkpoints.save(model, tmp_path / "m.safetensors")
+    streamed = load_checkpoint(path, in_little_memory=True)
+    scorer = WholeClips(streamed.model, streamed.recipe)
+    assert scorer(babble(17))["mos"] == pytest.approx(whole(path)(babble(17))["mos"], abs=1e-6)
+    attention = [value for name, value in streamed.model.named_parameters() if "q_proj" in name]
+    assert {weight.untyped_storage().nbytes() for weight in attention} == {4}
+    checkpoints.save(model, path)
+    with pytest.raises(EarmarkError, match="changed while it was in use"):
+        scorer(babble(1))
+
+
 @pytest.mark.parametrize(
     ("pretrained", "reason"),
     [

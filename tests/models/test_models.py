@@ -21,7 +21,7 @@ from earmark.models.shared.checkpoints import Checkpoint
 from earmark.models.shared.dropout import ShiftedDropout
 from earmark.models.shared.encoders import EncoderConfig, build_encoder
 from earmark.models.shared.recipe import Recipe, Window
-from tests.encoders import save_wavlm, save_whisper
+from tests.encoders import save_wav2vec2, save_wavlm, save_whisper
 from tests.signals import babble, reference_signal
 
 
@@ -159,14 +159,20 @@ def test_damos_is_the_papers_equations(tmp_path):
     assert found.item() == pytest.approx(expected.item(), abs=1e-5)
 
 
-def test_first_layers_leaves_the_later_ones_unheard(tmp_path):
-    encoder, batch = {"name": save_wavlm(tmp_path)}, batch_of(babble(0.64))
-    for cls, settings in ((Damos, {"film": False, "standardize": True}), (SslMos, {})):
-        model = cls(cls.Config(encoder=encoder, first_layers=2, **settings)).eval()
-        model(batch)["mos"].backward()
-        weights = [layer.attention.v_proj.weight for layer in model.encoder.network.encoder.layers]
-        assert [w.grad is not None and w.grad.any() for w in weights] == [True, True, False]
-    with pytest.raises(EarmarkError, match=r"first_layers is 4, and .* has 3 layers"):
+@pytest.mark.parametrize("save", [save_wavlm, save_wav2vec2, save_whisper])
+def test_first_layers_stores_only_those_and_hears_what_they_gave_before(tmp_path, save):
+    encoder, batch = {"name": save(tmp_path / "encoder")}, batch_of(babble(0.64))
+    whole = build_encoder(EncoderConfig(**encoder)).eval()
+    model = SslMos(SslMos.Config(encoder=encoder, first_layers=1))
+    Checkpoint(model, Recipe(**SslMos.paper_recipe), {}).save(tmp_path / "m.safetensors")
+    model = Checkpoint.load(tmp_path / "m.safetensors").model
+    torch.testing.assert_close(model.last_layer(batch)[0], whole(batch.audio, batch.lengths)[0])
+    assert not [
+        name
+        for name in model.state_dict()
+        if "encoder.layers.1." in name or "network.layers.1." in name
+    ]
+    with pytest.raises(EarmarkError, match=r"first_layers is 4, and .* has \d layers"):
         Damos(DamosConfig(encoder=encoder, film=False, first_layers=4))
 
 
@@ -193,6 +199,12 @@ def test_a_checkpoint_needs_nothing_else(tmp_path, save):
     assert loaded.recipe == recipe
     assert loaded.model(batch_of(babble(2)))["mos"] == model(batch_of(babble(2)))["mos"]
     assert not loaded.model.train().localizer.training
+
+
+def test_a_checkpoint_is_as_readable_as_any_new_file(tmp_path):
+    Checkpoint(small_bam(), Recipe(**bam.Bam.paper_recipe), {}).save(tmp_path / "m.safetensors")
+    (tmp_path / "plain").touch()
+    assert (tmp_path / "m.safetensors").stat().st_mode == (tmp_path / "plain").stat().st_mode
 
 
 def test_another_file_is_not_taken_for_a_checkpoint(tmp_path):

@@ -31,8 +31,7 @@ def files(outputs):
 
 
 def contents(outputs):
-    kept = (path for path in files(outputs) if "speed" not in path.parts)  # It holds a time.
-    return {str(path): hashlib.md5(path.read_bytes()).hexdigest() for path in kept}
+    return {str(path): hashlib.md5(path.read_bytes()).hexdigest() for path in files(outputs)}
 
 
 def remove(*paths):

@@ -22,6 +22,7 @@ from earmark.core.errors import exit_on_error
 from earmark.core.files import atomic, remove_abandoned
 from earmark.core.schema import merge, read_yaml
 from earmark.corpora.libriaugmented import CLASSES
+from tests.checkpoints import dnsmos_pro, save
 from tests.corpora.server import serving, zipped
 from tests.encoders import save_wavlm
 from tests.graph import ROOT, run
@@ -103,7 +104,18 @@ def test_every_kind_of_stage_survives_a_full_disk_and_kills(
     ratings = "".join(f"s{number}/0.flac,{1 + number % 5}\n" for number in range(12))
     (folder / "ratings.csv").write_text(f"file,mos\n{ratings}")
     (folder / "params.yaml").write_text(profile_text(ROOT / "tests/stages/toy.yaml"))
+    save(dnsmos_pro(), folder / "published.safetensors")
+    sources = {"speech": "mine", "voices": "mine", "noise": "noise", "rooms": "none"}
+    diagnoser = sources | {
+        "set": "plain",
+        "drawing": {"priors": {"only": ["B1"]}, "calls": {"share": 0}},
+        "lessons": [{"count": 1, "val_count": 1}],
+        "network": {"width": 32, "layers": 1, "memory": 8},
+        "training": {"epochs": 2, "epoch_updates": 1, "batch_size": 2, "crop": {"seconds": 2.56}},
+    }
     more = {
+        "diagnosers": {"own": diagnoser},
+        "published": {"theirs": {"path": "published.safetensors", "trained_on": "BVCC", "licence": "MIT"}},
         "downloads": {"free": {"source": "free"}},
         "corpora": {"free": {"reader": "folder", "path": "downloads/free", "licence": "CC0"}},
         "own_corpora": {"rated": {"audio": "my speech", "ratings": "ratings.csv"}},
@@ -128,7 +140,7 @@ def test_every_kind_of_stage_survives_a_full_disk_and_kills(
             assert said.startswith("error:") and "disk" in said, one
             assert "Traceback" not in one["printed"], one
     stages = {one["stage"] for one in attempts}
-    assert {"download", "augment", "render", "train", "predict", "report"} <= stages
+    assert stages == set(re.findall(r"earmark.stages (\w+)", (ROOT / "dvc.yaml").read_text()))
     for mishap in ("full", "kill"):
         stopped = {one["stage"] for one in attempts if one["mishap"] == mishap and one["status"]}
         assert stopped == stages, mishap

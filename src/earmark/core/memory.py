@@ -1,7 +1,10 @@
-"""Allocator settings for workloads that make and drop large arrays."""
+"""Settings of the allocator and the collector, for work that makes and drops large arrays."""
 
+import atexit
 import ctypes
+import gc
 import platform
+import sys
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_MMAP_MAX = -1, -3, -4
 
@@ -17,6 +20,20 @@ def keep_freed_memory(huge_blocks: bool = False) -> None:
         libc.mallopt(_M_MMAP_THRESHOLD, 32 * 2**20)
         if huge_blocks:
             libc.mallopt(_M_MMAP_MAX, 0)
+
+
+def collect_seldom() -> None:
+    """Importing torch makes a million lasting objects, which the collector need not keep visiting.
+
+    It is for a process of earmark's own, and never for a caller of the API.
+    """
+    gc.set_threshold(200_000)
+    atexit.register(_skip_last_collection)
+
+
+def _skip_last_collection() -> None:
+    if "triton" not in sys.modules:  # It would report each of its objects as a leak.
+        gc.freeze()
 
 
 def return_freed_memory() -> None:

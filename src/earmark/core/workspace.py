@@ -9,6 +9,8 @@ from earmark.core.schema import read_yaml
 PARAMS = Path("params.yaml")
 WORK = Path(".work")
 """Unfinished work and caches. It is outside DVC's outputs, which DVC deletes before each run."""
+CHECKPOINT = "model.safetensors"
+"""In a run's folder."""
 NONE = "none"
 """DVC has no optional dependency, so a setting that names nothing names this placeholder."""
 

@@ -8,7 +8,6 @@ from earmark.audio.spool import Audio
 from earmark.audio.units import SAMPLE_RATE, to_samples
 from earmark.inference.engine import Engine, Prediction
 from earmark.inference.threads import torch_threads
-from earmark.inference.trimming import trim_after_each_pass
 from earmark.inference.windows import Clip
 from earmark.models.shared.base import Model
 from earmark.models.shared.recipe import Recipe
@@ -25,7 +24,6 @@ class WholeClips:
     """
 
     def __init__(self, model: Model, recipe: Recipe) -> None:
-        trim_after_each_pass(model)
         self._engine = Engine(model)
         self._window = recipe.window.model_copy(update={"anchor": "all"})
         self.localizes = model.localizes

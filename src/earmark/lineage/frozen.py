@@ -7,16 +7,16 @@ from typing import Any
 from earmark.core.errors import EarmarkError
 from earmark.core.files import file_sha256, require_format, write_json
 from earmark.core.shipped import NAME, SHIPPED
-from earmark.core.workspace import Workspace
-from earmark.lineage.weights import CHECKPOINT, sought_hash
+from earmark.core.workspace import CHECKPOINT, Workspace
+from earmark.lineage.weights import sought_hash
 
 FORMAT_VERSION = 1
 
 
-def freeze(localizer: str, out: Path) -> None:
+def freeze(localizer: str, out: Path) -> str:
     """Write the record of a localizer or diagnoser of the workspace in the current folder.
 
-    It is found again by the checkpoint's hash, so ship that file unchanged.
+    Returns the checkpoint's hash, by which the record is found again.
     """
     from earmark.lineage.backward import trace_stages
     from earmark.lineage.hashing import Hasher
@@ -37,8 +37,10 @@ def freeze(localizer: str, out: Path) -> None:
             raise EarmarkError(f"the sources of {name} are unknown: its files are absent")
     if found["outdated"]:
         raise EarmarkError(f"{found['outdated'][0]}. Run `dvc repro {stage}` first")
-    head = {"format_version": FORMAT_VERSION, "weights_sha256": file_sha256(folder / CHECKPOINT)}
+    sha256 = file_sha256(folder / CHECKPOINT)
+    head = {"format_version": FORMAT_VERSION, "weights_sha256": sha256}
     write_json(out, head | found | {"recorded_on": record.recorded_on})
+    return sha256
 
 
 def find(target: str) -> dict[str, Any] | None:

@@ -12,12 +12,12 @@ from safetensors import SafetensorError, safe_open
 from earmark.core.errors import EarmarkError
 from earmark.core.model_cards import UNREAD, read_card
 from earmark.core.schema import parse
+from earmark.core.workspace import CHECKPOINT
 from earmark.corpora.downloads.sources import SOURCES, Download
 from earmark.corpora.generators import speech
 from earmark.corpora.manifest import Corpus
 from earmark.lineage.outside import MICROSOFT, TEACHERS, Origin, weights
 from earmark.lineage.runs import Run
-from earmark.lineage.weights import CHECKPOINT
 
 SOURCE_STAGES = ("corpus", "own_corpus", "generate")
 CHECKPOINT_FOLDERS = {

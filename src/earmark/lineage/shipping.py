@@ -4,10 +4,9 @@ import shutil
 from pathlib import Path
 
 from earmark.core.errors import EarmarkError
-from earmark.core.files import atomic, file_sha256
-from earmark.core.workspace import Workspace
+from earmark.core.files import atomic
+from earmark.core.workspace import CHECKPOINT, Workspace
 from earmark.lineage.frozen import freeze
-from earmark.lineage.weights import CHECKPOINT
 
 MOST_BYTES = 5_000_000
 
@@ -19,7 +18,7 @@ def copy_into_package(name: str, folder: Path) -> str:
         raise EarmarkError(f"there is no {weights}: run `dvc repro train_diagnoser@{name}` first")
     if (size := weights.stat().st_size) > MOST_BYTES:
         raise EarmarkError(f"{weights} has {size:,} bytes, and at most {MOST_BYTES:,} may ship")
-    freeze(name, folder / "lineage.json")
+    sha256 = freeze(name, folder / "lineage.json")
     with atomic(folder / "model" / CHECKPOINT) as partial:
         shutil.copyfile(weights, partial)
-    return file_sha256(weights)
+    return sha256

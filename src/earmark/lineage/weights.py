@@ -4,8 +4,7 @@ import re
 from pathlib import Path
 
 from earmark.core.files import file_sha256
-
-CHECKPOINT = "model.safetensors"
+from earmark.core.workspace import CHECKPOINT
 
 
 def sought_hash(target: str) -> str | None:

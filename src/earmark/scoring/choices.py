@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from earmark.core.errors import EarmarkError
-from earmark.core.files import file_sha256
+from earmark.core.files import file_sha256, stamp
 from earmark.core.shipped import NAME, SHIPPED
-from earmark.scoring.sources import stamp
+from earmark.core.workspace import CHECKPOINT
 
 if TYPE_CHECKING:
     from earmark.inference.dnsmos import Dnsmos
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 DNSMOS = "dnsmos-p835"
 PERSONALIZED = "dnsmos-p835-personalized"
-_IN_A_RUNS_FOLDER = "model.safetensors"
 
 
 @dataclass(frozen=True)
@@ -35,11 +34,11 @@ class Choice:
         if name in (DNSMOS, PERSONALIZED):
             return cls(name, None, version("speechmos"))
         path = SHIPPED / "model" if name == NAME else Path(name)
-        file = path / _IN_A_RUNS_FOLDER if path.is_dir() else path
+        file = path / CHECKPOINT if path.is_dir() else path
         if not file.is_file():
             raise EarmarkError(
                 f"no model '{name}': give {NAME}, {DNSMOS}, {PERSONALIZED}, a .safetensors file, "
-                f"or a folder that holds {_IN_A_RUNS_FOLDER}"
+                f"or a folder that holds {CHECKPOINT}"
             )
         return cls(name, file, stamp(file))
 
@@ -64,5 +63,5 @@ def load_trained(choice: Choice) -> tuple["WholeClips", str]:
     from earmark.inference.whole import WholeClips
 
     assert choice.file is not None
-    checkpoint = load_checkpoint(choice.file)
+    checkpoint = load_checkpoint(choice.file, in_little_memory=True)
     return WholeClips(checkpoint.model, checkpoint.recipe), file_sha256(choice.file)

@@ -8,9 +8,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from earmark.core.errors import EarmarkError
-from earmark.core.files import fingerprint, require_format
+from earmark.core.files import fingerprint, require_format, stamp
 from earmark.core.progress import note
-from earmark.scoring.sources import stamp
 from earmark.scoring.tasks import Outcome, Task
 
 FORMAT_VERSION = 1

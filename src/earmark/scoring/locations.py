@@ -69,8 +69,9 @@ class Locate(Task):
         waveform, localizer, rater = heard.waveform, self._localizer(), self._rater()
         found = rated = localizer(waveform, threads)
         require_finite(probability := found[_ON_A_CALL if self.call else "frame_probability"])
-        if rater and rater is not localizer:
-            require_finite((rated := rater(waveform, threads))["frame_mos"])
+        if rater:
+            rated = found if rater is localizer else rater(waveform, threads)
+            require_finite(rated["frame_mos"])
         findings = Findings(
             len(waveform),
             probability,

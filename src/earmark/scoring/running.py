@@ -1,15 +1,12 @@
 """Spreading a task over the cores: by file where there are several, or else within the file."""
 
-import atexit
-import gc
 import signal
-import sys
 from collections.abc import Generator, Sequence
 from concurrent.futures import BrokenExecutor
 from functools import cache, partial
 
 from earmark.core.errors import EarmarkError
-from earmark.core.memory import keep_freed_memory
+from earmark.core.memory import collect_seldom, keep_freed_memory
 from earmark.core.parallel import available_cores, parallel_map
 from earmark.scoring.sources import Source
 from earmark.scoring.tasks import Outcome, Task
@@ -36,14 +33,7 @@ def run(
 def tune_process() -> None:
     """For a process that does nothing but score, and so never for a caller of the API."""
     keep_freed_memory()
-    # Importing torch makes a million lasting objects, which the collector need not keep visiting.
-    gc.set_threshold(200_000)
-    atexit.register(_skip_last_collection)
-
-
-def _skip_last_collection() -> None:
-    if "triton" not in sys.modules:  # It would report each of its objects as a leak.
-        gc.freeze()
+    collect_seldom()
 
 
 def _in_worker(task: Task, threads: int, source: Source) -> Outcome:

@@ -48,15 +48,6 @@ def listed_paths(content: bytes, name: str) -> list[Path]:
     return paths
 
 
-def stamp(path: Path) -> tuple[int, ...]:
-    """Changes whenever the file does, even if its modification time is put back."""
-    try:
-        status = path.stat()
-    except OSError:
-        return ()
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
 def describe(source: Source, channel: int | None) -> str:
     return str(source) if channel is None else f"{source}, channel {channel}"
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from earmark.core import environment
 from earmark.core.errors import exit_on_error
 from earmark.core.files import remove_abandoned
+from earmark.core.memory import collect_seldom
 from earmark.core.registry import member
 from earmark.core.template import RECORD
 from earmark.core.workspace import WORK, Workspace
@@ -26,5 +27,6 @@ def main(stage: str, *names: str) -> None:
 if __name__ == "__main__":
     # NumPy's sums, such as a PCA's, would differ with the cores that a job got.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    collect_seldom()
     with exit_on_error():
         main(*sys.argv[1:])

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from earmark.analysis.settings import PUBLISHED, Published
 from earmark.core.schema import parse
-from earmark.core.workspace import Workspace
+from earmark.core.workspace import CHECKPOINT, Workspace
 from earmark.inference.published import load_checkpoint
-from earmark.models.shared.checkpoints import CHECKPOINT
 
 
 def run(workspace: Workspace, name: str) -> None:

@@ -8,10 +8,10 @@ from earmark.analysis.records import content_hash, write_headline, write_results
 from earmark.core.files import atomic
 from earmark.core.memory import keep_freed_memory
 from earmark.core.threads import pinned_threads
-from earmark.core.workspace import Workspace
+from earmark.core.workspace import CHECKPOINT, Workspace
 from earmark.inference.engine import Engine
 from earmark.inference.threads import torch_threads
-from earmark.models.shared.checkpoints import CHECKPOINT, Checkpoint
+from earmark.models.shared.checkpoints import Checkpoint
 from earmark.synthesis.storage import StoredSet
 from earmark.training.frame_scores import frame_metrics, naming_accuracy, predict_frames
 from earmark.training.localizing import labelled_clips

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from earmark.core.schema import parse
 from earmark.core.threads import pinned_threads
-from earmark.core.workspace import NONE, WORK, Workspace
+from earmark.core.workspace import CHECKPOINT, NONE, WORK, Workspace
 from earmark.corpora.manifest import Corpus
 from earmark.inference.threads import torch_threads
 from earmark.models.shared.base import Model
-from earmark.models.shared.checkpoints import CHECKPOINT, Checkpoint
+from earmark.models.shared.checkpoints import Checkpoint
 from earmark.training.rating import rating_task
 from earmark.training.runs import MosRun, train
 from earmark.training.tasks import Task

@@ -2,10 +2,10 @@
 
 from earmark.core.schema import parse
 from earmark.core.threads import pinned_threads
-from earmark.core.workspace import NONE, Workspace
+from earmark.core.workspace import CHECKPOINT, NONE, Workspace
 from earmark.inference.threads import torch_threads
 from earmark.models.shared.base import Model
-from earmark.models.shared.checkpoints import CHECKPOINT, Checkpoint
+from earmark.models.shared.checkpoints import Checkpoint
 from earmark.training.localizing import localizing_task
 from earmark.training.runs import LocalizerRun, train
 from earmark.training.tasks import Task

@@ -20,7 +20,7 @@ from earmark.core.schema import Schema, merge, parse
 from earmark.core.seeds import generator
 from earmark.inference.engine import Engine
 from earmark.inference.windows import Clip
-from earmark.models.localizers.diagnoser import PROXIES, TAUGHT_FRAMES
+from earmark.models.localizers.diagnoser import TAUGHT_FRAMES
 from earmark.models.shared.recipe import Window
 from earmark.synthesis.fresh.damaging import class_titles
 from earmark.synthesis.fresh.drawing import Drawer
@@ -74,6 +74,7 @@ class DiagnoserRun(FreshSources, RunSettings):
 @dataclass(frozen=True)
 class _Draw:
     drawer: Drawer
+    classes: list[str]
     frames: int
     seed: int
     epoch: int
@@ -81,7 +82,7 @@ class _Draw:
     def __call__(self, number: int) -> Clip:
         keep_freed_memory()
         drawn = self.drawer(self.frames, generator(self.seed, "fresh", self.epoch, number))
-        return labelled(drawn, list(class_titles(self.drawer.priors)))
+        return labelled(drawn, self.classes)
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,13 @@ class Supply:
 
     def _fresh(self, epoch: int, count: int, rng: np.random.Generator) -> Iterator[Clip]:
         repeats = self.settings.repeats
-        draw = _Draw(self.drawer, self.frames, self.settings.seed, epoch)
+        draw = _Draw(
+            self.drawer,
+            list(class_titles(self.drawer.priors)),
+            self.frames,
+            self.settings.seed,
+            epoch,
+        )
         draws = parallel_map(draw, range(-(-count // (1 + repeats))), chunk_size=16)
         waiting: deque[Clip] = deque()
         for clip in draws:
@@ -128,7 +135,7 @@ def read_taught(folder: Path, split: str) -> list[dict[str, Any]]:
 
 def against_teachers(engine: Engine, window: Window, rows: list[dict[str, Any]]) -> pd.DataFrame:
     """The model's MOS and its spread, beside the same weighted sum of the proxies themselves."""
-    weights = [engine.model.config.mos_weights.get(name, 0) for name in PROXIES]
+    weights = engine.model.get_buffer("mos_weights").numpy(force=True)
     table = []
     for row in rows:
         said = engine.predict(Clip(taught_audio(row)), window)

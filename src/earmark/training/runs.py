@@ -12,9 +12,8 @@ from pydantic import Field, field_validator
 from earmark.core.errors import EarmarkError
 from earmark.core.files import code_fingerprint, fingerprint, write_text
 from earmark.core.schema import Schema, merge, parse
-from earmark.core.workspace import WORK
+from earmark.core.workspace import CHECKPOINT, WORK
 from earmark.models.shared.base import Kind, Model, model_class
-from earmark.models.shared.checkpoints import CHECKPOINT
 from earmark.models.shared.recipe import Recipe
 from earmark.training.loop import Trainer
 from earmark.training.machine import describe_machine

@@ -14,6 +14,7 @@ from earmark.audio.frames import FRAME_SAMPLES
 from earmark.audio.units import db_to_gain
 from earmark.core.schema import Schema
 from earmark.models.shared.base import Batch, Model, Outputs
+from earmark.models.shared.compact_layers import PATCH_VALUES, Spectral, Temporal, patches
 from earmark.models.shared.cues import (
     BINS,
     HOP,
@@ -55,34 +56,6 @@ class DiagnoserConfig(Schema):
     """Each class's code and title. Training fills it in from the priors."""
 
 
-class Spectral(nn.Module):
-    """A 3 x 3 convolution over time and frequency. Its weights are one matrix, which Muon needs."""
-
-    def __init__(self, inputs: int, outputs: int, stride: tuple[int, int] = (1, 1)) -> None:
-        super().__init__()
-        self.stride, self.norm = stride, nn.BatchNorm2d(outputs)
-        self.weight = nn.Parameter(torch.randn(outputs, 9 * inputs) / (27 * inputs) ** 0.5)
-
-    def forward(self, maps: Tensor) -> Tensor:
-        kernel = self.weight.unflatten(1, (3, 3, -1)).permute(0, 3, 1, 2)
-        return self.norm(functional.conv2d(maps, kernel, None, self.stride, 1)).relu_()
-
-
-class Temporal(nn.Module):
-    """A dilated convolution over three steps, as a product with one matrix."""
-
-    def __init__(self, width: int, dilation: int) -> None:
-        super().__init__()
-        self.dilation = dilation
-        self.norm, self.mix = nn.LayerNorm(width), nn.Linear(3 * width, width)
-
-    def forward(self, steps: Tensor) -> Tensor:
-        reach, count = self.dilation, steps.shape[1]
-        padded = functional.pad(self.norm(steps), (0, 0, reach, reach))
-        taps = torch.cat([padded[:, at : at + count] for at in (0, reach, 2 * reach)], 2)
-        return steps + functional.gelu(self.mix(taps))
-
-
 class Front(nn.Module):
     """From a waveform to a vector for each 40 ms."""
 
@@ -90,7 +63,7 @@ class Front(nn.Module):
         super().__init__()
         self.cues = CueExtractor()
         self.spectral = nn.Sequential(
-            Spectral(8, 32),
+            Spectral(PATCH_VALUES, 32),
             Spectral(32, 48, (2, 2)),
             Spectral(48, 64, (1, 2)),
             Spectral(64, 96, (1, 2)),
@@ -104,9 +77,7 @@ class Front(nn.Module):
         cues = self.cues(audio)
         clips, hops, _ = cues.spectrum.shape
         steps = hops // _HOPS_PER_STEP
-        # Patches of 2 hops by 4 bins become channels: a one-channel convolution is slow.
-        patches = cues.spectrum.view(clips, hops // 2, 2, BINS // 4, 4).transpose(2, 3).flatten(3)
-        maps = self.spectral(patches.permute(0, 3, 1, 2))
+        maps = self.spectral(patches(cues.spectrum))
         pulses = self.pulses(cues.pulses[:, :, None].contiguous(memory_format=torch.channels_last))
         bands = cues.spectrum.view(clips, steps, _HOPS_PER_STEP, _BANDS, -1).mean(4)
         parts = [
@@ -185,7 +156,7 @@ class Diagnoser(Model):
             "frame_proxies": proxies,
             "frame_weight": weight,
             "frame_variance": variance,
-            "frame_rms": audio.unflatten(1, (-1, FRAME_SAMPLES)).std(2),
+            "frame_rms": _deviation(audio.unflatten(1, (-1, FRAME_SAMPLES))),
         }
         if self.training:
             outputs |= {"on_call": on_call[..., 0], "steps": quick, "classes": classes}
@@ -243,6 +214,11 @@ class Diagnoser(Model):
             functional.huber_loss(errors[:, 1:], torch.zeros_like(errors[:, 1:]), delta=0.5)
             + 0.02 * spread
         )
+
+
+def _deviation(frames: Tensor) -> Tensor:
+    """Several times as fast as `std`."""
+    return (frames - frames.mean(2, keepdim=True)).norm(dim=2) / FRAME_SAMPLES**0.5
 
 
 def _pooled(values: Tensor, weight: Tensor) -> Tensor:

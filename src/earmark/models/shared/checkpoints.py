@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,9 +15,9 @@ from earmark.core.errors import EarmarkError
 from earmark.core.files import atomic, file_sha256, require_format
 from earmark.models.shared.base import Model, from_blueprint
 from earmark.models.shared.recipe import Recipe
+from earmark.models.shared.streaming import stream_layers
 
 FORMAT_VERSION = 1
-CHECKPOINT = "model.safetensors"
 _ENCODER_TYPES = ("wavlm", "wav2vec2", "hubert", "whisper")
 _KEYS_THAT_NAME_CODE = ("auto_map", "_implementation", "quantization_config")
 
@@ -54,32 +54,43 @@ class Checkpoint:
             name: value.cpu().contiguous() for name, value in self.model.state_dict().items()
         }
         with atomic(path) as partial:
+            partial.touch()
+            usual = partial.stat().st_mode
             save_file(tensors, partial, metadata={"earmark": json.dumps(header)})
+            partial.chmod(usual)  # safetensors makes it private, which would shut out a team.
 
     @classmethod
-    def load(cls, path: Path) -> "Checkpoint":
-        """Nothing is downloaded, and no code is run but earmark's and the workspace's plugins."""
+    def load(cls, path: Path, streamed: bool = False) -> "Checkpoint":
+        """Nothing is downloaded, and no code is run but earmark's and the workspace's plugins.
+
+        A `streamed` model can only predict, on the CPU, and holds one big layer at a time.
+        """
         try:
             header = read_header(path)
             with _WithoutRandomWeights():
                 model = from_blueprint(header["model"])
             with safe_open(path, "pt") as file:
                 names = file.keys()
-            load_tensors(model, path, {name: name for name in names})
+            later = stream_layers(model, path) if streamed else set()
+            load_tensors(model, path, {name: name for name in names}, later)
             recipe = Recipe.model_validate(header["recipe"])
             return cls(model.eval(), recipe, header["training"], header.get("hardware"))
         except (SafetensorError, LookupError, TypeError, ValueError, RuntimeError) as error:
             raise EarmarkError(f"{path} is not an earmark checkpoint: {error}") from None
 
 
-def load_tensors(model: Model, path: Path, stored_names: dict[str, str]) -> None:
+def load_tensors(
+    model: Model, path: Path, stored_names: dict[str, str], later: Container[str] = ()
+) -> None:
     """A tensor at a time: with the whole file mapped, the weights would be in memory twice."""
     targets = model.state_dict()
     if differing := targets.keys() ^ stored_names.keys():
         raise ValueError(f"its tensors are not the network's, such as {min(differing)}")
     for name, target in targets.items():
         with safe_open(path, "pt") as file:
-            target.copy_(file.get_tensor(stored_names[name]).view(target.shape))
+            stored = file.get_tensor(stored_names[name]).view(target.shape)
+            if name not in later:
+                target.copy_(stored)
 
 
 def _self_contained(part: dict[str, Any]) -> dict[str, Any]:

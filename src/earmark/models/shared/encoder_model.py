@@ -30,7 +30,7 @@ class EncoderModelConfig(Schema):
     standardize: bool = False
     """In no paper: scale each feature of each layer, which a frozen encoder cannot learn."""
     first_layers: int | None = Field(None, ge=1)
-    """In no paper: read the encoder as if it ended at this layer."""
+    """In no paper: end the encoder at this layer."""
 
 
 class PooledLayers(FrozenPart):
@@ -66,6 +66,8 @@ class EncoderModel(Model):
                 f"network.first_layers is {self.depth}, "
                 f"and {config.encoder.name} has {encoder.depth} layers"
             )
+        if self.depth < encoder.depth:
+            encoder.keep_first(self.depth)
         if config.standardize:
             features = encoder.width * (self.depth if self.reads_all_layers else 1)
             self.standardize = nn.BatchNorm1d(features, affine=False, momentum=0.02)
@@ -73,7 +75,7 @@ class EncoderModel(Model):
     def _pooled_layers(self) -> PooledLayers:
         # Pooled layers are small, so all are kept, and every model on the encoder shares them.
         pooled = self.config.pooled_steps
-        last_only = pooled == 1 and not self.reads_all_layers and self.depth == self.encoder.depth
+        last_only = pooled == 1 and not self.reads_all_layers
         return PooledLayers(self.encoder, pooled, last_only)
 
     def frozen_parts(self) -> list[FrozenPart]:
@@ -83,7 +85,6 @@ class EncoderModel(Model):
         """Clips x steps x layers (all, or just the last) x width, and which steps are real."""
         cached = "layers" in batch.frames
         layers = (batch.frames if cached else self._pooled_layers().frozen_frames(batch))["layers"]
-        layers = layers[..., : self.depth, :]
         layers = layers[..., 0 if self.reads_all_layers else -1 :, :].flatten(1, 2).float()
         real = batch.real_steps(layers.shape[1], STEP_SAMPLES * self.config.pooled_steps)
         if self.config.standardize:

@@ -14,6 +14,7 @@ from earmark.core.errors import EarmarkError
 from earmark.core.model_cards import read_card
 from earmark.core.pretrained import Pretrained
 from earmark.core.schema import Schema
+from earmark.models.shared.compact_layers import PATCH_VALUES, Spectral, Temporal, patches
 
 STEPS_PER_FRAME = 8
 STEP_SAMPLES = FRAME_SAMPLES // STEPS_PER_FRAME
@@ -79,6 +80,10 @@ class Encoder(nn.Module):
     def _encode(self, audio: Tensor, real: Tensor | None) -> list[Tensor]:
         raise NotImplementedError
 
+    def keep_first(self, depth: int) -> None:
+        """Drop the later layers, and the normalization that follows them."""
+        raise NotImplementedError
+
 
 def _standardized(audio: Tensor, real: Tensor | None) -> Tensor:
     weight = torch.ones_like(audio) if real is None else real.to(audio.dtype)
@@ -102,35 +107,26 @@ class CompactEncoder(Encoder):
         super().__init__()
         self.config, self.width, self.depth = config, config.width, config.layers
         self.register_buffer("window", torch.hann_window(400), persistent=False)
-
-        def block(inputs: int, outputs: int, kernel: Any, **options: Any) -> nn.Module:
-            convolution = nn.Conv2d(inputs, outputs, kernel, bias=False, **options)
-            return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
-
-        # Time runs along the rows throughout, which keeps every layer on the channels-last path.
         self.spectral = nn.Sequential(
-            block(1, 16, (3, 5), stride=(1, 2), padding=(1, 2)),
-            block(16, 32, 3, stride=2, padding=1),
-            block(32, 32, 3, stride=(1, 2), padding=1),
+            Spectral(PATCH_VALUES, 16), Spectral(16, 32, (1, 2)), Spectral(32, 48, (1, 2))
         )
-        self.project = block(32 * 32, self.width, 1)
-        dilations = [2 ** (layer % 6) for layer in range(self.depth)]
+        self.project = nn.Linear(48 * 16, self.width)
         self.temporal = nn.ModuleList(
-            block(self.width, self.width, (3, 1), dilation=(d, 1), padding=(d, 0))
-            for d in dilations
+            Temporal(self.width, 2 ** (layer % 6)) for layer in range(self.depth)
         )
-        self.to(memory_format=torch.channels_last)
+        self.norm: nn.Module = nn.LayerNorm(self.width)
+
+    def keep_first(self, depth: int) -> None:
+        del self.temporal[depth:]
+        self.depth, self.norm = depth, nn.Identity()
 
     def _encode(self, audio: Tensor, real: Tensor | None) -> list[Tensor]:
-        power = _power_spectrum(_standardized(audio, real), 512, self.window)[:, :256]
-        hidden = self.spectral((torch.log10(power + 1e-5) / 2).transpose(1, 2)[:, None])
-        columns = hidden.permute(0, 2, 3, 1).flatten(2)
-        hidden = self.project(columns[:, :, None].permute(0, 3, 1, 2))
-        layers = []
+        power = _power_spectrum(_standardized(audio, real), 512, self.window).transpose(1, 2)
+        maps = self.spectral(patches((power[..., :256] + 1e-5).log() / 4))
+        hidden, layers = self.project(maps.permute(0, 2, 3, 1).flatten(2)), []
         for layer in self.temporal:
-            hidden = hidden + layer(hidden)
-            layers.append(hidden[..., 0].transpose(1, 2))
-        return layers
+            layers.append(hidden := layer(hidden))
+        return [*layers[:-1], self.norm(hidden)]
 
 
 class WaveformEncoder(Encoder):
@@ -142,6 +138,12 @@ class WaveformEncoder(Encoder):
         self.width, self.depth = network.config.hidden_size, network.config.num_hidden_layers
         self.hears_padding = network.config.feat_extract_norm == "group"  # A mean over time.
         network.feature_extractor._freeze_parameters()
+
+    def keep_first(self, depth: int) -> None:
+        del self.network.encoder.layers[depth:]
+        self.depth = depth
+        if self.network.config.do_stable_layer_norm:  # In the others it comes before the layers.
+            self.network.encoder.layer_norm = nn.Identity()
 
     def _encode(self, audio: Tensor, real: Tensor | None) -> list[Tensor]:
         assert self.config.pretrained is not None
@@ -172,6 +174,10 @@ class WhisperEncoder(Encoder):
         filters = torch.from_numpy(mel_filters(network.config.num_mel_bins, 400))
         self.register_buffer("filters", filters, persistent=False)
         self.register_buffer("window", torch.hann_window(400), persistent=False)
+
+    def keep_first(self, depth: int) -> None:
+        del self.network.layers[depth:]
+        self.depth, self.network.layer_norm = depth, nn.Identity()
 
     def _encode(self, audio: Tensor, real: Tensor | None) -> list[Tensor]:
         if audio.shape[1] > self.network.embed_positions.num_embeddings * STEP_SAMPLES:
