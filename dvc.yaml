@@ -257,7 +257,7 @@ stages:
         - data/${profile}/corpora/${item.speech}
         - data/${profile}/corpora/${item.noise}
         - data/${profile}/corpora/${item.rooms}
-        - pipeline/plugins
+        - data/${profile}/code/proxy_rated.${key}.plugins
         - src/earmark/synthesis/default_priors.yaml
         - src/earmark/audio/editing.py
         - src/earmark/audio/frames.py
@@ -325,7 +325,7 @@ stages:
         - data/${profile}/corpora/${item.speech}
         - data/${profile}/corpora/${item.noise}
         - data/${profile}/corpora/${item.rooms}
-        - pipeline/plugins
+        - data/${profile}/code/sets.${key}.plugins
         - src/earmark/synthesis/default_priors.yaml
         - src/earmark/audio/editing.py
         - src/earmark/audio/frames.py
@@ -700,7 +700,7 @@ stages:
         - data/${profile}/corpora/${item.voices}
         - data/${profile}/corpora/${item.noise}
         - data/${profile}/corpora/${item.rooms}
-        - pipeline/plugins
+        - data/${profile}/code/diagnosers.${key}.plugins
         - src/earmark/audio/editing.py
         - src/earmark/audio/equalizing.py
         - src/earmark/audio/frames.py
@@ -796,7 +796,7 @@ stages:
         - data/${profile}/corpora/${item.rooms}
         - data/${profile}/taught/${key}
         - data/${profile}/sets/${item.set}
-        - pipeline/plugins
+        - data/${profile}/code/diagnosers.${key}.plugins
         - src/earmark/audio/editing.py
         - src/earmark/audio/equalizing.py
         - src/earmark/audio/frames.py

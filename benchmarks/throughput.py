@@ -21,14 +21,16 @@ from earmark.audio.units import SAMPLE_RATE, Waveform
 from earmark.core.parallel import available_cores
 from earmark.inference.threads import torch_threads
 
-CLIPS = 24
+CLIPS, LEAST_SECONDS = 24, 4
 
 
 def speed(score: Callable[[list[Waveform]], object], clips: list[Waveform]) -> float:
     score(clips[:2])
-    started = time.perf_counter()
-    score(clips)
-    return sum(map(len, clips)) / SAMPLE_RATE / (time.perf_counter() - started)
+    started, passes = time.perf_counter(), 0
+    while (seconds := time.perf_counter() - started) < LEAST_SECONDS:
+        score(clips)
+        passes += 1
+    return passes * sum(map(len, clips)) / SAMPLE_RATE / seconds
 
 
 def main() -> None:

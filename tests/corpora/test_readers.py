@@ -255,3 +255,11 @@ def test_real_brspeechmos_differs_from_its_tables_only_by_their_fault(real_data)
     found = labels("brspeechmos", folder)["mos"].to_numpy()
     differs = abs(found - stated["mos"].to_numpy()) > 0.01
     assert (stated["mos"][differs].tolist(), found[differs].tolist()) == ([4875], [4.875])
+
+
+def test_a_new_reader_is_told_of_a_misnamed_column(tmp_path, monkeypatch):
+    corpus = declared("pstn", tmp_path)
+    clips = pd.DataFrame({"id": ["a"], "path": ["a.wav"], "score": [3.0]})
+    monkeypatch.setattr(corpus.reader, "list_clips", lambda _: Corpus(corpus.describe(), clips))
+    with pytest.raises(EarmarkError, match=r"no column 'split'.*'mos'.*unknown column 'score'"):
+        corpus.list_clips()

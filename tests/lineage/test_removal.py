@@ -15,7 +15,7 @@ from earmark.lineage.runs import Pipeline, Run
 from earmark.stages import augment
 from earmark.stages.params import check
 from earmark.synthesis.settings import declared_set
-from tests.graph import edit
+from tests.graph import edit, run
 
 pytestmark = pytest.mark.xdist_group("graph")
 
@@ -74,6 +74,22 @@ def test_an_exclusion_that_cannot_work_is_refused(workspace):
     params["evaluation"]["corpora"] = ["rated"]
     with pytest.raises(EarmarkError, match="Remove the clips and their ratings"):
         check(params)
+
+
+def test_what_a_teammate_made_is_found_after_its_lock_is_replaced(workspace, earmark):
+    speaker = pd.read_parquet("data/toy/sets/plain/manifest.parquet")["speaker"].mode()[0]
+    before = json.loads(earmark("lineage", speaker, "--cached", "--json")[1])
+    run(Path.cwd(), "git", "add", "dvc.lock")
+    run(
+        Path.cwd(), "git", "-c", "user.name=a", "-c", "user.email=a@a", "commit", "--message", "Run"
+    )
+    shutil.rmtree(".dvc/cache/runs")
+    lock = read_yaml(Path("dvc.lock"))
+    lock["stages"] = {"corpus@mine": lock["stages"]["corpus@mine"]}
+    Path("dvc.lock").write_text(json.dumps(lock))
+    after = json.loads(earmark("lineage", speaker, "--cached", "--json")[1])
+    assert "data/toy/sets/plain/shards/00000.tar" in after.values()
+    assert after.keys() >= before.keys()
 
 
 def test_the_audit_and_the_cache_name_what_still_holds_a_speaker(workspace, earmark):

@@ -62,6 +62,16 @@ def test_a_score_depends_on_neither_its_batch_nor_the_cores(model):
     assert torch.get_num_threads() == threads
 
 
+def test_clips_shared_among_threads_score_as_they_do_alone():
+    clips, before = (
+        [babble(1 + n / 3, n) + white(1 + n / 3, level=n / 100) for n in range(6)],
+        torch.get_num_threads(),
+    )
+    together = earmark.score(clips, 16000, jobs=3)["mos"].tolist()
+    assert together == pytest.approx([earmark.score(c, 16000)["mos"][0] for c in clips], abs=1e-5)
+    assert len(set(together)) == 6 and torch.get_num_threads() == before
+
+
 def test_dnsmos_on_several_threads_is_dnsmos_on_one(monkeypatch):
     monkeypatch.setattr(scorer, "_WINDOWS_PER_RUN", 2)
     one, two = (earmark.score(babble(11.5), 16000, jobs=jobs) for jobs in (1, 2))

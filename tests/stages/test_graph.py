@@ -79,8 +79,11 @@ def test_editing_one_model_and_adding_a_users_reruns_no_other(workspace):
     edit(workspace / "src/earmark/models/mos/dnsmos_c.py", "Equation 6.", "Eq. 6.")
     mine = '  mine: {model: "my_model.py:MyModel", corpus: proxy, localizer: none}'
     edit(workspace / "params.yaml", "runs:\n", f"runs:\n{mine}\n")
+    edit(workspace / "pipeline/plugins/my_model.py", "hidden: int = 64", "hidden: int = 32")
+    edit(workspace / "pipeline/plugins/hum.py", "(50, 60)", "(50, 61)")
     run(workspace, "dvc", "repro", "check")
     stale = json.loads(run(workspace, "dvc", "status", "--json"))
+    assert {name for name in stale if name.startswith(("plan", "proxy"))} == {"plan@hum"}
     assert {name for name in stale if name.startswith("train")} == {
         "train@contrastive",
         "train@mine",

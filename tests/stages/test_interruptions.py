@@ -115,7 +115,9 @@ def test_every_kind_of_stage_survives_a_full_disk_and_kills(
     }
     more = {
         "diagnosers": {"own": diagnoser},
-        "published": {"theirs": {"path": "published.safetensors", "trained_on": "BVCC", "licence": "MIT"}},
+        "published": {
+            "theirs": {"path": "published.safetensors", "trained_on": "BVCC", "licence": "MIT"}
+        },
         "downloads": {"free": {"source": "free"}},
         "corpora": {"free": {"reader": "folder", "path": "downloads/free", "licence": "CC0"}},
         "own_corpora": {"rated": {"audio": "my speech", "ratings": "ratings.csv"}},

@@ -13,6 +13,7 @@ from earmark.inference.windows import Clip
 from earmark.models.shared.base import model_class, model_source
 from earmark.models.shared.checkpoints import FORMAT_VERSION, Checkpoint
 from earmark.stages import train
+from tests.graph import edit
 
 ROOT = Path(__file__).parents[2]
 PLUGINS = Path("pipeline/plugins")
@@ -35,6 +36,25 @@ def test_a_users_model_trains_and_its_checkpoint_loads_in_the_workspace(corpus):
     shutil.rmtree(PLUGINS)
     with pytest.raises(EarmarkError, match=r"needs pipeline/plugins/my_model\.py"):
         Checkpoint.load(saved)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("[:, 0].float()", ".float()", r"mos must have the shape \(clips,\), .* has \(1, 1\)"),
+        ('"embedding": embedding', '"embedding": columns', r"shape \(clips, width\)"),
+        ("WHOLE_CLIPS | ", "", r"my_model.py, paper_recipe.crop: Field required"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Using a target size")
+def test_the_usual_slips_in_a_users_model_are_named(corpus, old, new, said):
+    shutil.copytree(ROOT / PLUGINS, PLUGINS)
+    edit(PLUGINS / "my_model.py", old, new)
+    corpus.save(Path("data/toy/corpora/tones"))
+    run = {"model": "my_model.py:MyModel", "corpus": "tones", "localizer": "none"}
+    Path("params.yaml").write_text(json.dumps({"profile": "toy", "runs": {"mine": run}}))
+    with pytest.raises(EarmarkError, match=said):
+        train.run(Workspace(), "mine")
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,7 @@ def compare(pairs: Sequence[Pair], measure: str, label: str, scale: str = "mos")
     units = f"{clips['system'].nunique()} systems" if has_systems(clips) else f"{len(clips)} clips"
     return first.place | {
         "test": first.test if len(pairs) == 1 else "mean",
+        "trained_on": " and ".join(dict.fromkeys((first.trained_on, second.trained_on))),
         "against": second.row,
         "measure": label,
         **(asdict(found) if found else {"value": None}),
@@ -53,7 +54,7 @@ def comparison_grid(records: Sequence[Record]) -> Grid:
         figures = ["n/a", "n/a"]
         if record["value"] is not None:
             difference = "{value:+.3f} [{low:+.3f}, {high:+.3f}]".format_map(record)
-            figures = [difference, f"{record['p']:.3f}"]
+            figures = [difference, f"{record['p']:.3f}" if record["p"] >= 0.001 else "under 0.001"]
         pair = f"{record['row']} less {record['against']}"
         before = [record[key] for key in ("trained_on", "test", "measure")]
         after = [record[key] for key in ("units", "seeds_of_each", "verdict")]

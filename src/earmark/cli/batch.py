@@ -67,13 +67,14 @@ def batch(
     from earmark.scoring.running import run, tune_process
 
     tune_process()
-    scored = faulty = 0
+    scored = faulty = rows = 0
 
     def reported(outcomes: Iterator["Outcome"]) -> Generator["Outcome"]:
-        nonlocal scored, faulty
+        nonlocal scored, faulty, rows
         rows_show_progress = output is None and sys.stdout.isatty()
         for outcome in outcomes if rows_show_progress else track(outcomes, "Scoring", len(paths)):
             scored += outcome.scored
+            rows += len(outcome.rows)
             faulty += bool(outcome.faults)
             for fault in outcome.faults:
                 note(fault)
@@ -90,6 +91,8 @@ def batch(
         yield stack.enter_context(closing(reported(outcomes)))
     if not scored:
         raise EarmarkError("no file could be scored")
+    if not rows:
+        note("No damage was found")
     if faulty:
         note(f"{faulty:,} of {len(paths):,} files could not be scored")
         raise Exit(3)

@@ -129,7 +129,11 @@ def rebuild(
     for role, option, given in (("noise", "--noise", noise), ("rooms", "--rir", rir)):
         if role in stored.description["sources"] and not given and not clean:
             raise EarmarkError(f"this set was made with a folder of {role}: give it as {option}")
-    priors = Priors(stored.description["priors"], plugins)
+    try:
+        priors = Priors(stored.description["priors"], plugins)
+    except EarmarkError as error:
+        hint = ". Give the folder of its plugins as --plugins" * bool(stored.description["plugins"])
+        raise EarmarkError(f"{error}{hint}") from None
     renderer = Renderer(priors, Folders(speech, noise or Path(), rir or Path()))
     waveform = (renderer.reference if clean else renderer.render)(Utterance.from_row(rows[0]))
     with out.open("xb") as file:

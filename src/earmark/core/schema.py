@@ -63,11 +63,15 @@ def merge(defaults: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, 
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
+    return parse_yaml(path, str(path))
+
+
+def parse_yaml(source: Path | bytes, name: str) -> dict[str, Any]:
     """Read a mapping with the parser that DVC uses, so that both see the same values."""
     try:
-        content = YAML(typ="safe", pure=True).load(path)
+        content = YAML(typ="safe", pure=True).load(source)
     except YAMLError as error:
-        raise EarmarkError(f"{path} is not valid YAML: {error}") from None
+        raise EarmarkError(f"{name} is not valid YAML: {error}") from None
     if not isinstance(content, dict | None):
-        raise EarmarkError(f"{path} must hold 'key: value' lines")
+        raise EarmarkError(f"{name} must hold 'key: value' lines")
     return content or {}

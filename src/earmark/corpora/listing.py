@@ -107,7 +107,11 @@ def counted(
 
 
 def match_audio(
-    info: CorpusInfo, clips: pd.DataFrame, subset: bool, names: Iterable[str] | None = None
+    info: CorpusInfo,
+    clips: pd.DataFrame,
+    subset: bool,
+    names: Iterable[str] | None = None,
+    suffix: str = ".wav",
 ) -> Corpus:
     """Join a publisher's labelled clips to files, by `id` or `names`, whatever their format."""
     for column in clips.columns.intersection(["mos", "sig", "bak"]):
@@ -119,4 +123,4 @@ def match_audio(
     paths = pd.Series(map(find, clips["id"] if names is None else names), clips.index)
     detail = "".join(f", such as {name}" for name in clips["id"][paths.isna()].head(1))
     found = clips.assign(path=paths)[paths.notna()]
-    return counted(info, found, len(clips), subset, detail=detail)
+    return counted(info, found, len(clips), subset, suffix, detail)

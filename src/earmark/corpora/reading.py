@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, Self
 
+from earmark.core.errors import EarmarkError
 from earmark.core.registry import member
-from earmark.core.schema import parse
+from earmark.core.schema import parse, unknown
 from earmark.corpora.listing import ReaderSettings
-from earmark.corpora.manifest import Corpus, CorpusInfo
+from earmark.corpora.manifest import COLUMNS, Corpus, CorpusInfo
 from earmark.corpora.scanning import scan
 
 
@@ -35,6 +36,14 @@ class Declared:
 
     def list_clips(self) -> Corpus:
         listed: Corpus = self.reader.list_clips(self.settings)
+        needed = ["id", "path", *["split", "mos"] * (listed.info.labels != "none")]
+        faults = [f"no column '{name}'" for name in needed if name not in listed.clips]
+        faults += [
+            f"the {unknown('column', name, COLUMNS.names)}"
+            for name in listed.clips.columns.difference(COLUMNS.names)
+        ]
+        if faults:
+            raise EarmarkError(f"the reader {self.settings.reader} gives {', and '.join(faults)}")
         return Corpus(self.describe(), listed.clips) if self.settings.stand_in else listed
 
     def read(self) -> Corpus:

@@ -38,6 +38,9 @@ class LockChecks:
         return Finding("unchecked", path, f"lacks {some(sorted(recorded.keys() - found.keys()))}")
 
     def staleness(self) -> Iterator[Finding]:
+        if not self._pipeline.runs:
+            yield Finding("unchecked", "dvc.lock", "no stage has run in this profile")
+            return
         for name, stage in self._pipeline.stages.items():
             if (run := self._pipeline.runs.get(name)) is None:
                 yield Finding("unchecked", name, "has not run in this profile")

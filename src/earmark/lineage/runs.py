@@ -7,9 +7,10 @@ from typing import Any, Self
 
 from dvc.exceptions import DvcException
 from dvc.repo import Repo
+from dvc.scm import NoSCM
 
 from earmark.core.errors import EarmarkError
-from earmark.core.schema import read_yaml
+from earmark.core.schema import parse_yaml, read_yaml
 
 LOCK = Path("dvc.lock")
 
@@ -88,10 +89,21 @@ class Pipeline:
         }
 
     def all_runs(self) -> Iterator[Run]:
-        """Also earlier ones, and those of other profiles and experiments."""
+        """Also earlier ones, and those of other profiles, experiments and teammates."""
         yield from self._locked.values()
         for path in sorted(Path(self.repo.stage_cache.cache_dir).glob("*/*/*")):
             yield Run.from_lock(read_yaml(path))
+        # What was pulled is in no run cache here.
+        yield from {str(entry): Run.from_lock(entry) for entry in self._committed()}.values()
+
+    def _committed(self) -> Iterator[dict[str, Any]]:
+        """The entries of every dvc.lock in git's history."""
+        if isinstance(scm := self.repo.scm, NoSCM) or scm.no_commits:
+            return
+        path = LOCK.resolve().relative_to(scm.root_dir).as_posix()
+        trees = map(scm.get_fs, scm.list_all_commits())
+        for text in {tree.cat_file(path) for tree in trees if tree.exists(path)}:
+            yield from parse_yaml(text, f"a committed {LOCK}").get("stages", {}).values()
 
     def cached(self, md5: str) -> Path:
         return Path(self.repo.cache.local.oid_to_path(md5))

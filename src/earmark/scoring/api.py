@@ -12,7 +12,7 @@ from earmark.core.shipped import NAME
 from earmark.scoring.arrays import Array
 from earmark.scoring.choices import Choice
 from earmark.scoring.locations import Locate, choose_unit
-from earmark.scoring.running import run
+from earmark.scoring.running import run, run_here
 from earmark.scoring.scores import Score
 from earmark.scoring.sources import Source, expand
 from earmark.scoring.tasks import Task
@@ -21,6 +21,7 @@ from earmark.scoring.views import Views
 PathLike: TypeAlias = str | os.PathLike[str]
 _WORTH_STARTING_WORKERS = 32
 """Clips. Each worker spends seconds importing torch, whereas this process keeps its model."""
+_WORTH_LEAVING_THREADS = 500
 
 
 def score(
@@ -95,7 +96,8 @@ def _sources(audio: Any, sample_rate: int | None) -> list[Source]:
 def _table(task: Task, sources: list[Source], jobs: int | None) -> pd.DataFrame:
     if jobs is not None and jobs < 1:
         raise EarmarkError(f"jobs must be at least 1, and is {jobs}")
-    outcomes = list(run(task, sources, jobs, len(sources) < _WORTH_STARTING_WORKERS))
+    enough = _WORTH_LEAVING_THREADS if task.suits_threads else _WORTH_STARTING_WORKERS
+    outcomes = list((run_here if len(sources) < enough else run)(task, sources, jobs))
     rows = [row for outcome in outcomes for row in outcome.rows]
     # Arrow's strings cannot hold a file name that is not valid Unicode.
     with pd.option_context("mode.string_storage", "python"):

@@ -10,6 +10,7 @@ from earmark.audio.spool import Audio
 from earmark.audio.units import to_samples
 from earmark.audio.vad import Vad
 from earmark.core.errors import EarmarkError
+from earmark.core.shipped import NAME
 from earmark.inference.findings import Findings
 from earmark.scoring.choices import Choice, load_trained
 from earmark.scoring.tasks import DECIMALS, Heard, Row, Task, on_scale, require_finite
@@ -58,6 +59,12 @@ class Locate(Task):
         mos = ["mos", "mos_raw"] if rater and shows_mos else []
         named = ["mos_model", "mos_weights_sha256"] if mos and self.mos_model else []
         return self.framed([*_COLUMNS[self.unit], *classes, *mos, *named])
+
+    @property
+    def suits_threads(self) -> bool:
+        return self.model.name == NAME and not (
+            self.mos_model or self.views.pages or self.views.labels
+        )
 
     def provenance(self) -> Row:
         cells = {"model": self.model.name, "weights_sha256": self.model.sha256}

@@ -2,7 +2,7 @@
 
 import signal
 from collections.abc import Generator, Sequence
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from functools import cache, partial
 
 from earmark.core.errors import EarmarkError
@@ -12,12 +12,10 @@ from earmark.scoring.sources import Source
 from earmark.scoring.tasks import Outcome, Task
 
 
-def run(
-    task: Task, sources: Sequence[Source], jobs: int | None, in_this_process: bool = False
-) -> Generator[Outcome]:
+def run(task: Task, sources: Sequence[Source], jobs: int | None) -> Generator[Outcome]:
     """Each source's outcome, in order. No two are ever batched, so none affects another."""
     jobs = jobs or available_cores()
-    processes = 1 if in_this_process else min(jobs, len(sources))
+    processes = min(jobs, len(sources))
     if processes <= 1:
         yield from (task(source, jobs) for source in sources)
         return
@@ -27,6 +25,18 @@ def run(
         raise EarmarkError(
             "a worker process was killed, perhaps for lack of memory: try fewer jobs"
         ) from None
+
+
+def run_here(task: Task, sources: Sequence[Source], jobs: int | None) -> list[Outcome]:
+    """The same with no worker to start, and with the model that this process has loaded."""
+    from earmark.inference.threads import torch_threads
+
+    jobs = jobs or available_cores()
+    if not task.suits_threads or min(jobs, len(sources)) == 1:
+        return [task(source, jobs) for source in sources]
+    task.columns()  # Loads the model once, before the threads ask for it.
+    with torch_threads(1), ThreadPoolExecutor(jobs) as pool:
+        return list(pool.map(partial(task, threads=1), sources))
 
 
 @cache

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from earmark.core.errors import EarmarkError
+from earmark.core.shipped import NAME
 from earmark.scoring.choices import PERSONALIZED, Choice, load_dnsmos, load_trained
 from earmark.scoring.tasks import DECIMALS, Heard, Row, Task, on_scale, require_finite
 
@@ -17,6 +18,10 @@ class Score(Task):
     def columns(self) -> list[str]:
         names = sorted(self._outputs(), key=lambda name: name != "mos")
         return self.framed([*names, *(f"{name}_raw" for name in names if name in SCALES)])
+
+    @property
+    def suits_threads(self) -> bool:
+        return self.model.name == NAME
 
     def provenance(self) -> Row:
         return {"model": self.model.name, "weights_sha256": self.model.sha256}

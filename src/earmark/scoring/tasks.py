@@ -56,6 +56,11 @@ class Task(ABC):
     @abstractmethod
     def rows(self, heard: Heard, threads: int) -> list[Row]: ...
 
+    @property
+    def suits_threads(self) -> bool:
+        """Whether several threads may run it at once. That is known only of the shipped model."""
+        return False
+
     def failure(self, reason: str) -> list[Row]:
         return [{"error": reason}]
 

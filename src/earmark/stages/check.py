@@ -19,6 +19,8 @@ from earmark.corpora.needs import needs
 from earmark.models.shared.base import Model, model_class
 from earmark.models.shared.encoders import pretrained_encoders
 from earmark.stages.params import Params, check
+from earmark.synthesis.fresh.settings import wider_priors
+from earmark.synthesis.priors import Priors
 
 _MAY_BE_EMPTY = (
     "code", "corpora", "held_out", "localizers", "points", "predictions", "sets", "tables",
@@ -47,6 +49,16 @@ def _pretrained(params: Params) -> Iterator[tuple[str, list[Pretrained]]]:
         yield key, pretrained_encoders(mos_run.resolve("mos", key).config)
 
 
+def _priors(params: Params) -> Iterator[tuple[str, list[Priors]]]:
+    """The priors of each entry that draws damage."""
+    for section in ("sets", "proxy_rated"):
+        for name, settings in getattr(params, section).items():
+            yield (key := f"{section}.{name}"), [settings.own_priors(params.priors, key)]
+    for name, diagnoser in params.diagnosers.items():
+        key, lessons = f"diagnosers.{name}", (None, *diagnoser.lessons)
+        yield key, [wider_priors(diagnoser.drawing_for(key, lesson)) for lesson in lessons]
+
+
 def run(workspace: Workspace) -> None:
     try:
         params = check(workspace.params)
@@ -63,6 +75,8 @@ def run(workspace: Workspace) -> None:
     # A built-in model and a user's lie in different folders, so a run depends on this hash.
     for name, entry in workspace.params["runs"].items():
         write_text(workspace.data("code", name), " ".join(_model_hashes(entry["model"])))
+    for key, priors in _priors(params):
+        write_json(workspace.data("code", f"{key}.plugins"), [one.plugin_hashes for one in priors])
     # DVC cannot depend on a setting that may be left out.
     write_json(workspace.data("code", "networks.threads"), params.threads)
     for key, models in _pretrained(params):

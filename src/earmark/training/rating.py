@@ -41,6 +41,13 @@ def rating_task(corpus: Corpus, model: Model, recipe: Recipe, cache: Path) -> Ta
         clips = [engine.predict(val_clip(row), window) for row in val.clips.index]
         if absent := {*model.scales, "embedding"} - clips[0].keys():
             raise EarmarkError(f"{type(model).__name__} must output {' and '.join(sorted(absent))}")
+        for name, axes in (dict.fromkeys(model.scales, 0) | {"embedding": 1}).items():
+            if len(shape := clips[0][name].shape) != axes:
+                wanted = "(clips, width)" if axes else "(clips,)"
+                raise EarmarkError(
+                    f"{type(model).__name__}'s {name} must have the shape {wanted}, "
+                    f"and for one clip it has {(1, *shape)}"
+                )
         per_clip = [name for name in clips[0] if not name.startswith("frame_")]
         return {name: np.stack([clip[name] for clip in clips]) for name in per_clip}
 

@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from earmark.core.errors import EarmarkError
 from earmark.core.registry import is_plugin, member, plugin_class, source_file
 from earmark.core.schema import Schema, parse
+from earmark.models.shared.recipe import Recipe
 
 Kind: TypeAlias = Literal["mos", "localizers"]
 Outputs: TypeAlias = dict[str, Tensor]
@@ -150,6 +151,7 @@ def model_class(kind: Kind, name: str, key: str = "model") -> type[Model]:
         raise EarmarkError(f"{key}: '{name}' must be a subclass of Model, with a paper_recipe")
     if cls.__module__.startswith("earmark.") or not name.endswith(f":{cls.__name__}"):
         raise EarmarkError(f"{key}: '{name}' must be defined in {source}, under that name")
+    parse(Recipe, cls.paper_recipe, f"{source}, paper_recipe")
     return cls
 
 

@@ -13,8 +13,8 @@ PATCH_VALUES = PATCH_HOPS * PATCH_BINS
 
 def patches(spectrum: Tensor) -> Tensor:
     """Clips x hops x bins become maps whose channels are a patch: one channel alone is slow."""
-    split = spectrum.unflatten(2, (-1, PATCH_BINS)).unflatten(1, (-1, PATCH_HOPS))
-    return split.transpose(2, 3).flatten(3).permute(0, 3, 1, 2)
+    hops = spectrum.unflatten(2, (-1, PATCH_BINS)).unflatten(1, (-1, PATCH_HOPS)).unbind(2)
+    return torch.cat(hops, 3).permute(0, 3, 1, 2)
 
 
 class Spectral(nn.Module):

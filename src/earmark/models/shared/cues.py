@@ -81,7 +81,8 @@ def _power(spectrum: Tensor) -> Tensor:
 
 def _phase_and_pitch(spectrum: Tensor, power: Tensor, log_power: Tensor) -> list[Tensor]:
     """How peaked the whitened wave is under and over 4 kHz, and the cepstrum's peak."""
-    white = torch.view_as_complex(torch.view_as_real(spectrum) * power.rsqrt()[..., None])
+    gain = power.rsqrt()
+    white = torch.complex(spectrum.real * gain, spectrum.imag * gain)
     halves = white[..., : BINS // 2 + 1], white[..., BINS // 2 :]
     energies = [_squared(torch.fft.irfft(half)) for half in halves]
     kurtosis = [
