@@ -1,4 +1,4 @@
-"""An example of a class of your own. docs/priors.md shows how the priors name it."""
+"""An example of a class of your own. docs/extending.md shows how the priors name it."""
 
 from typing import ClassVar
 

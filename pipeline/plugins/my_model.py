@@ -1,4 +1,4 @@
-"""An example of a model of your own. docs/models.md shows how a run names it."""
+"""An example of a model of your own. docs/extending.md shows how a run names it."""
 
 from typing import Any, ClassVar
 

@@ -18,7 +18,6 @@ FFT_SIZE = 512
 HOP = 128
 _OVERLAP = FFT_SIZE // HOP
 WINDOW = _hann(FFT_SIZE)
-FREQUENCIES = np.fft.rfftfreq(FFT_SIZE, 1 / SAMPLE_RATE)
 
 
 def stft(waveform: Waveform, size: int = FFT_SIZE) -> NDArray[np.complex64]:

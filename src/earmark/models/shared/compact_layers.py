@@ -29,6 +29,7 @@ class Spectral(nn.Module):
         kernel, norm = self.weight.unflatten(1, (3, 3, -1)).permute(0, 3, 1, 2), self.norm
         if self.training:
             return norm(functional.conv2d(maps, kernel, None, self.stride, 1)).relu_()
+        assert norm.running_mean is not None and norm.running_var is not None
         # Scaling the kernel is less work than scaling the maps.
         kernel, bias = nn.utils.fuse_conv_bn_weights(
             kernel, None, norm.running_mean, norm.running_var, norm.eps, norm.weight, norm.bias
