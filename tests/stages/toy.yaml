@@ -25,7 +25,7 @@ localizers:
     set: plain
     start_from: none
     network: {encoder: {name: compact, width: 16, layers: 2}, intra_channels: 1}
-    training: &quick {learning_rate: 0.01, epochs: 8, crop: {seconds: 1.6}}
+    training: &quick {learning_rate: 0.01, epochs: 8, select_by: f1, crop: {seconds: 1.6}}
   tuned: {model: bam, set: hum, start_from: base, training: *quick}
 diagnosers: {}
 
