@@ -795,6 +795,7 @@ stages:
         - data/${profile}/corpora/${item.noise}
         - data/${profile}/corpora/${item.rooms}
         - data/${profile}/taught/${key}
+        - data/${profile}/localizers/${item.start_from}
         - data/${profile}/sets/${item.set}
         - data/${profile}/code/diagnosers.${key}.plugins
         - src/earmark/audio/editing.py

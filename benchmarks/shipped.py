@@ -14,17 +14,24 @@ from scipy.stats import bootstrap, spearmanr
 from sklearn.metrics import f1_score
 
 import earmark
+from earmark.audio.frames import frame_labels
 from earmark.audio.loading import load_audio
 from earmark.audio.units import SAMPLE_RATE, Waveform
-from earmark.core.schema import parse
+from earmark.core.schema import merge, parse
+from earmark.core.seeds import generator
 from earmark.core.workspace import Workspace
 from earmark.corpora.manifest import Corpus
 from earmark.corpora.reading import Declared
 from earmark.distortions.transcoding import transcode
+from earmark.synthesis.fresh.damaging import class_of
+from earmark.synthesis.fresh.rules import Drawing
+from earmark.synthesis.fresh.settings import make_drawer
 from earmark.synthesis.sources import gather
 from earmark.synthesis.splits import Splitting
 from earmark.synthesis.storage import StoredSet
+from earmark.training.diagnosing import DiagnoserRun
 
+WIDER_CLIPS = 100
 LINES = {
     "none": None,
     "G.711": ("g711", 64),
@@ -68,6 +75,33 @@ def damaged_calls(split: str, model: str) -> None:
     print(f"\nFrame F1 with `--call`, on {len(rows)} damaged utterances through G.711: {score:.3f}")
 
 
+def wider_damage(split: str, model: str) -> None:
+    """The classes that the paper's recipe lacks, drawn as in training from unseen sources."""
+    workspace = Workspace()
+    settings = parse(DiagnoserRun, workspace.params["diagnosers"]["earmark"])
+    sources = settings.gather(workspace)
+    print("\n| Damage | Frame F1 | Damaged frames found and named |\n|---|--:|--:|")
+    for code in ("echo", "talker", "enhancement", "C6_chop"):
+        changes = {"priors": {"only": [code]}, "calls": {"share": 0}, "voices_share": 0}
+        drawing = parse(Drawing, merge(settings.drawing, changes | {"speechless_share": 0}))
+        drawer = make_drawer(drawing, sources, split)
+        drawn = [drawer(48, generator("benchmark", code, n)) for n in range(WIDER_CLIPS)]
+        clips = [one.audio for one in drawn]
+        frames = earmark.locate(clips, SAMPLE_RATE, model=model, frames=True, jobs=1)
+        truth = np.concatenate(
+            [frame_labels([span for span, _ in one.spans], len(one.audio)) for one in drawn]
+        )
+        named = (frames["distortion"][truth == 1] == class_of(code)).mean()
+        print(f"| {code} | {f1_score(truth, frames['distorted']):.3f} | {named:.0%} |")
+
+
+def another_language(corpus: Corpus, model: str) -> None:
+    """BRSpeechMOS's studio recordings. This copy has been through Opus, hence `call`."""
+    paths = np.array(corpus.paths())[corpus.clips["system"] == "profissional/ground_truth"]
+    frames = earmark.locate(paths, model=model, frames=True, call=True, jobs=1)
+    print(f"\nFlagged in {len(paths)} Portuguese recordings: {frames['distorted'].mean():.1%}")
+
+
 def agreement(corpus: Corpus, model: str) -> None:
     rated = corpus.clips["mos"].to_numpy()
     ours, theirs = (
@@ -104,6 +138,8 @@ def main() -> None:
     speech = unseen_speech(split)
     false_alarms(speech, arguments.model)
     damaged_calls(split, arguments.model)
+    wider_damage(split, arguments.model)
+    another_language(read("brspeechmos", "BRSpeechMOS", split), arguments.model)
     print(
         "\n| Listeners | Clips | SRCC | DNSMOS P.835 | Difference | RMSE |"
         "\n|---|--:|--:|--:|---|--:|"

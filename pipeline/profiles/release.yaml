@@ -31,12 +31,13 @@ sets:
 localizers: {}
 
 diagnosers:
-  earmark:
+  earmark: &first
     speech: librispeech
     voices: voices
     noise: noise
     rooms: rooms
     set: partial
+    start_from: none
     seed: 1
     training: {epochs: 20, epoch_updates: 400, validate_every: 5}
     drawing:
@@ -137,6 +138,27 @@ diagnosers:
               enhancement: {weight: 2000, snr_db: [5, 30]}
               C11_sized: {weight: 700}
               C12_wide: {weight: 500}
+  # The one that ships. It goes on to accept deeper voices, homelier rooms and more processing.
+  earmark_wide:
+    <<: *first
+    start_from: earmark
+    seed: 2
+    training: {learning_rate: 0.0016, epochs: 14, epoch_updates: 200, validate_every: 14}
+    untaught:
+      recordings:
+        speed: [0.8, 1.2]
+        speed_share: 0.7
+        room_share: 0.42
+        direct_to_reverberant_db: [6, 26]
+        reflections: 3
+        compression_share: 0.3
+        compression: [-0.55, 0.35]
+        floor_share: 0.55
+        floor_snr_db: [28, 58]
+        denoised_share: 0.2
+        denoised_db: [-28, -6]
+        codec_share: 0.18
+        codecs: [{codec: opus, kbps: 26}, {codec: opus, kbps: 32}, {codec: mp3, kbps: 56}]
 
 runs: {}
 

@@ -108,6 +108,7 @@ def test_every_kind_of_stage_survives_a_full_disk_and_kills(
     sources = {"speech": "mine", "voices": "mine", "noise": "noise", "rooms": "none"}
     diagnoser = sources | {
         "set": "plain",
+        "start_from": "none",
         "drawing": {"priors": {"only": ["B1"]}, "calls": {"share": 0}},
         "lessons": [{"count": 1, "val_count": 1}],
         "network": {"width": 32, "layers": 1, "memory": 8},

@@ -19,6 +19,7 @@ from tests.signals import babble, white
 
 SETTINGS = DiagnoserRun(
     **dict.fromkeys(("speech", "voices", "noise", "rooms", "set"), "any"),
+    start_from="none",
     drawing={"priors": {"only": ["A1", "B1"]}, "calls": {"share": 0}},
     lessons=[{"count": 1, "val_count": 1}],
 )

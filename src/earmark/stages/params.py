@@ -151,7 +151,14 @@ def _check_models(params: Params) -> None:
             raise EarmarkError(f"{key}.network: leave it out, since start_from fixes the network")
     for name, diagnoser in params.diagnosers.items():
         key = f"diagnosers.{name}"
-        diagnoser.resolved(key)
+        network = diagnoser.resolved(key).config
+        others = [other for other in params.diagnosers if other != name]
+        _require(f"{key}.start_from", diagnoser.start_from, [*others, NONE])
+        earlier = params.diagnosers.get(diagnoser.start_from)
+        if earlier and earlier.resolved(key).config.model_dump_json() != network.model_dump_json():
+            raise EarmarkError(
+                f"{key}.start_from: {diagnoser.start_from} has another network, or other classes"
+            )
         _require(f"{key}.set", diagnoser.set, params.sets)
         for role in ("speech", "voices", "noise", "rooms"):
             _require(f"{key}.{role}", getattr(diagnoser, role), params.sources)

@@ -9,10 +9,11 @@ from earmark.audio.units import to_samples
 from earmark.core.files import file_sha256, fingerprint
 from earmark.core.schema import parse
 from earmark.core.threads import pinned_threads
-from earmark.core.workspace import Workspace
+from earmark.core.workspace import CHECKPOINT, NONE, Workspace
 from earmark.inference.engine import Engine
 from earmark.inference.threads import torch_threads
 from earmark.models.shared.base import Model
+from earmark.models.shared.checkpoints import Checkpoint
 from earmark.models.shared.recipe import Window
 from earmark.synthesis.fresh.settings import make_drawer
 from earmark.training.diagnosing import DiagnoserRun, Supply, against_teachers, read_taught
@@ -46,7 +47,11 @@ def run(workspace: Workspace, name: str) -> None:
         }
         supply = Supply(settings, drawer, read_taught(taught, "train"), frames)
         task = replace(stored, description=description, finish=calibrate, fresh=supply)
-        return resolved.model.create(resolved.config), task
+        model = resolved.model.create(resolved.config)
+        if settings.start_from != NONE:
+            earlier = workspace.data("localizers", settings.start_from, CHECKPOINT)
+            model.load_state_dict(Checkpoint.load(earlier).model.state_dict())
+        return model, task
 
     folder, curves = workspace.data("localizers", name), workspace.reports("curves", f"{name}.csv")
     with torch_threads(pinned_threads(workspace.params)):

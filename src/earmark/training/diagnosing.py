@@ -48,8 +48,12 @@ class DiagnoserRun(FreshSources, RunSettings):
     model: Literal["diagnoser"] = "diagnoser"
     set: str
     """For validation and testing only."""
+    start_from: str
+    """Another diagnoser, to train further."""
     seed: Seed = 0
     drawing: dict[str, Any]
+    untaught: dict[str, Any] = {}
+    """What differs from `drawing` in the new draws alone, so that nothing is taught again."""
     lessons: list[Lesson] = Field(min_length=1)
     taught_share: float = Field(0.2, ge=0, le=0.9)
     repeats: int = Field(1, ge=0, le=8)
@@ -57,7 +61,7 @@ class DiagnoserRun(FreshSources, RunSettings):
 
     def drawing_for(self, key: str, lesson: Lesson | None = None) -> Drawing:
         where = f"{key}.lessons.{self.lessons.index(lesson)}" if lesson else key
-        changes = merge(self.drawing, lesson.drawing if lesson else {})
+        changes = merge(self.drawing, lesson.drawing if lesson else self.untaught)
         return parse(Drawing, changes, f"{where}.drawing")
 
     def resolved(self, key: str) -> Resolved:

@@ -21,6 +21,7 @@ from earmark.distortions.transcoding import resample
 
 Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
 _PAUSE_FADE = to_samples(0.02)
+_REFLECTION_SECONDS, _REFLECTION_DB = (0.0005, 0.014), (-24, -8)
 
 
 class Recordings(Schema):
@@ -34,6 +35,8 @@ class Recordings(Schema):
     high_hz: Range = (6500, 7900)
     room_share: Share = 0.2
     direct_to_reverberant_db: Range = (12, 28)
+    reflections: int = Field(0, ge=0, le=16)
+    """The most single ones in a room, as from a desk or a wall, that colour the voice."""
     compression_share: Share = 0.2
     compression: Range = (-0.35, 0.35)
     """The gain follows the envelope to this power: under 0 a compressor, over 0 a soft gate."""
@@ -62,7 +65,8 @@ class Recordings(Schema):
         if rng.random() < self.pause_share:
             speech = _with_pause(speech, to_samples(draw_value(self.pause_seconds, rng)), rng)
         if rng.random() < self.room_share:
-            speech = _in_small_room(speech, draw_value(self.direct_to_reverberant_db, rng), rng)
+            direct_db = draw_value(self.direct_to_reverberant_db, rng)
+            speech = _in_small_room(speech, direct_db, self.reflections, rng)
         speech = random_equalizer(speech, draw_value(self.equalizer_db, rng), rng)
         speech *= level / (rms(speech) + 1e-9)
         if rng.random() < self.floor_share:
@@ -127,9 +131,14 @@ def _gated(speech: Waveform, floor_db: float, rng: np.random.Generator) -> Wavef
     return istft(spectrum * gain.clip(db_to_gain(floor_db)), len(speech))
 
 
-def _in_small_room(speech: Waveform, direct_db: float, rng: np.random.Generator) -> Waveform:
+def _in_small_room(
+    speech: Waveform, direct_db: float, reflections: int, rng: np.random.Generator
+) -> Waveform:
     decay = np.logspace(0, -3, to_samples(rng.uniform(0.08, 0.4)), dtype=np.float32)
     response = noise_floor(len(decay), rng) * decay
     response *= db_to_gain(-direct_db) / np.linalg.norm(response)
+    for _ in range(reflections):
+        gain = rng.choice((-1, 0, 1)) * db_to_gain(rng.uniform(*_REFLECTION_DB))
+        response[to_samples(rng.uniform(*_REFLECTION_SECONDS))] += gain
     response[0] = 1
     return np.asarray(oaconvolve(speech, response)[: len(speech)])
