@@ -143,7 +143,7 @@ diagnosers:
     <<: *first
     start_from: earmark
     seed: 2
-    training: {learning_rate: 0.0016, epochs: 14, epoch_updates: 200, validate_every: 14}
+    training: {learning_rate: 0.0016, epochs: 10, epoch_updates: 200, validate_every: 10}
     untaught:
       recordings:
         speed: [0.8, 1.2]

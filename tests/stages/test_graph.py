@@ -24,7 +24,7 @@ pytestmark = pytest.mark.xdist_group("graph")
 @pytest.fixture
 def workspace(built):
     """Each test leaves the settings and the code as it found them."""
-    files = [built / "params.yaml", *built.glob("src/**/*.py")]
+    files = [built / "params.yaml", *built.glob("src/**/*.py"), *built.glob("pipeline/**/*.py")]
     before = {path: path.read_bytes() for path in files}
     yield built
     for path, content in before.items():
