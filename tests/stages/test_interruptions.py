@@ -105,7 +105,7 @@ def test_every_kind_of_stage_survives_a_full_disk_and_kills(
     (folder / "ratings.csv").write_text(f"file,mos\n{ratings}")
     (folder / "params.yaml").write_text(profile_text(ROOT / "tests/stages/toy.yaml"))
     save(dnsmos_pro(), folder / "published.safetensors")
-    sources = {"speech": "mine", "voices": "mine", "noise": "noise", "rooms": "none"}
+    sources = {"speech": "mine", "voices": "mine", "noise": "noise", "rooms": "noise"}
     diagnoser = sources | {
         "set": "plain",
         "start_from": "none",
