@@ -96,8 +96,8 @@ def wider_damage(split: str, model: str) -> None:
 
 
 def another_language(corpus: Corpus, model: str) -> None:
-    """BRSpeechMOS's studio recordings. This copy has been through Opus, hence `call`."""
-    paths = np.array(corpus.paths())[corpus.clips["system"] == "profissional/ground_truth"]
+    """BRSpeechMOS's natural speech, from halls and homes. It has been through Opus."""
+    paths = np.array(corpus.paths())[corpus.clips["system"].str.endswith("ground_truth")]
     frames = earmark.locate(paths, model=model, frames=True, call=True, jobs=1)
     print(f"\nFlagged in {len(paths)} Portuguese recordings: {frames['distorted'].mean():.1%}")
 
@@ -139,7 +139,8 @@ def main() -> None:
     false_alarms(speech, arguments.model)
     damaged_calls(split, arguments.model)
     wider_damage(split, arguments.model)
-    another_language(read("brspeechmos", "BRSpeechMOS", split), arguments.model)
+    portuguese = read("brspeechmos", "BRSpeechMOS", split)
+    another_language(portuguese, arguments.model)
     print(
         "\n| Listeners | Clips | SRCC | DNSMOS P.835 | Difference | RMSE |"
         "\n|---|--:|--:|--:|---|--:|"
@@ -148,7 +149,7 @@ def main() -> None:
         agreement(read("tcd_voip", "TCD-VOIP", "test"), arguments.model)
         return
     agreement(read("vmc24_track3", "VMC24-track3", "test", split="test"), arguments.model)
-    agreement(read("brspeechmos", "BRSpeechMOS", "val"), arguments.model)
+    agreement(portuguese, arguments.model)
 
 
 if __name__ == "__main__":
