@@ -3,9 +3,11 @@
 from functools import cached_property
 
 import numpy as np
+from torch import nn
 
 from earmark.audio.spool import Audio
 from earmark.audio.units import SAMPLE_RATE, to_samples
+from earmark.core.memory import return_freed_memory
 from earmark.inference.engine import Engine, Prediction
 from earmark.inference.threads import torch_threads
 from earmark.inference.windows import Clip
@@ -14,6 +16,15 @@ from earmark.models.shared.recipe import Recipe
 
 _LONGEST_PIECE = 8
 """Seconds. Rated clips are about this long, and wav2vec 2.0 needs 20 MB for each second."""
+_LARGE_WEIGHTS = 200_000_000
+
+
+def _trim_between_layers(model: Model) -> None:
+    """Within one pass of so large a model, freed activations would add up to 0.5 GB."""
+    if sum(weights.numel() for weights in model.parameters()) > _LARGE_WEIGHTS:
+        stacks = (m for m in model.modules() if isinstance(m, nn.ModuleList | nn.Sequential))
+        for layer in (layer for stack in stacks for layer in stack.children()):
+            layer.register_forward_pre_hook(lambda *_: return_freed_memory())
 
 
 class WholeClips:
@@ -24,6 +35,7 @@ class WholeClips:
     """
 
     def __init__(self, model: Model, recipe: Recipe) -> None:
+        _trim_between_layers(model)
         self._engine = Engine(model)
         self._window = recipe.window.model_copy(update={"anchor": "all"})
         self.localizes = model.localizes
