@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from earmark.core.errors import EarmarkError
+from earmark.core.parallel import available_cores
 from earmark.core.shipped import NAME
 from earmark.scoring.arrays import Array
 from earmark.scoring.choices import Choice
@@ -21,7 +22,8 @@ from earmark.scoring.views import Views
 PathLike: TypeAlias = str | os.PathLike[str]
 _WORTH_STARTING_WORKERS = 32
 """Clips. Each worker spends seconds importing torch, whereas this process keeps its model."""
-_WORTH_LEAVING_THREADS = 500
+_WORTH_LEAVING_THREADS, _MOST_THREADS = 500, 4
+"""Clips, and cores. More threads would only wait for Python's lock."""
 
 
 def score(
@@ -96,7 +98,8 @@ def _sources(audio: Any, sample_rate: int | None) -> list[Source]:
 def _table(task: Task, sources: list[Source], jobs: int | None) -> pd.DataFrame:
     if jobs is not None and jobs < 1:
         raise EarmarkError(f"jobs must be at least 1, and is {jobs}")
-    enough = _WORTH_LEAVING_THREADS if task.suits_threads else _WORTH_STARTING_WORKERS
+    threads_keep_up = task.suits_threads and (jobs or available_cores()) <= _MOST_THREADS
+    enough = _WORTH_LEAVING_THREADS if threads_keep_up else _WORTH_STARTING_WORKERS
     outcomes = list((run_here if len(sources) < enough else run)(task, sources, jobs))
     rows = [row for outcome in outcomes for row in outcome.rows]
     # Arrow's strings cannot hold a file name that is not valid Unicode.
