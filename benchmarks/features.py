@@ -2,6 +2,7 @@
 
 python benchmarks/features.py sizes SPEECH NOISE    each job at a usual size, and at ten times that
 python benchmarks/features.py workspace             the commands of the finished workspace here
+python benchmarks/features.py models                training and scoring with each of its models
 """
 
 import argparse
@@ -10,6 +11,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,11 +21,17 @@ import numpy as np
 import pandas as pd
 import soundfile
 
+import earmark
 from earmark.analysis.latent import project, separate
+from earmark.audio.loading import load_audio
 from earmark.audio.units import SAMPLE_RATE
-from earmark.core.workspace import Workspace
+from earmark.core.workspace import CHECKPOINT, WORK, Workspace
+from earmark.corpora.manifest import Corpus
 from earmark.corpora.reading import Declared
 from earmark.metrics.paired import Sample, paired_difference
+from earmark.models.shared.checkpoints import Checkpoint
+from earmark.training.loop import Trainer
+from earmark.training.rating import rating_task
 
 Job: TypeAlias = Callable[[], object]
 FILES, UTTERANCES, RATINGS = 1_000, 300, 2_000
@@ -103,13 +111,46 @@ def workspace() -> None:
         print(f"| `{line}` | {seconds(command(*line.split())):.2f} |", flush=True)
 
 
+def of_run(name: str, corpus: Corpus, scratch: Path) -> list[float]:
+    """Loaded and warm. Training has the run's own recipe, and any frozen encoder's cache."""
+    folder = Workspace().data("models", name)
+    run, audio = Checkpoint.load(folder / CHECKPOINT), load_audio(corpus.paths()[0])
+    task = rating_task(corpus, run.model, run.recipe, WORK / "cache")
+    task = replace(task, validate=lambda *_: {run.recipe.select_by: 0})
+
+    def train(updates: int) -> None:
+        recipe = run.recipe.model_copy(update={"epochs": 1, "epoch_updates": updates})
+        Trainer(run.model, recipe, task, 0).fit(scratch / f"{name}.{updates}")
+
+    def score(length: int) -> None:
+        earmark.score(np.resize(audio, length * SAMPLE_RATE), SAMPLE_RATE, model=folder)
+
+    train(1), score(1)
+    jobs = partial(train, 3), partial(train, 30), partial(score, 16), partial(score, 160)
+    return list(map(seconds, jobs))
+
+
+def models() -> None:
+    first_runs = {
+        run["model"]: (name, run) for name, run in [*Workspace().params["runs"].items()][::-1]
+    }
+    print("| Model | 3 updates | 30 | Scoring 16 s | 160 s |\n|---|--:|--:|--:|--:|")
+    with TemporaryDirectory() as scratch:
+        for model, (name, run) in sorted(first_runs.items()):
+            corpus = Corpus.load(Workspace().data("corpora", run["corpus"]))
+            cells = " | ".join(f"{one:.2f}" for one in of_run(name, corpus, Path(scratch)))
+            print(f"| `{model}` | {cells} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parts = parser.add_subparsers(dest="part", required=True)
     parts.add_parser("workspace")
+    parts.add_parser("models")
     parts.add_parser("sizes").add_argument("folders", nargs=2, type=Path, metavar="FOLDER")
     arguments = parser.parse_args()
-    sizes(*arguments.folders) if arguments.part == "sizes" else workspace()
+    chosen = {"sizes": sizes, "workspace": workspace, "models": models}[arguments.part]
+    chosen(*getattr(arguments, "folders", []))
 
 
 if __name__ == "__main__":
