@@ -72,6 +72,12 @@ def short_clips(folder: Path) -> Iterator[Waveform]:
         yield np.resize(load_audio(path), SHORT_SECONDS * SAMPLE_RATE + number % 100 * 64)
 
 
+def write_long(path: Path, clips: Iterator[Waveform], minutes: float) -> None:
+    with soundfile.SoundFile(path, "w", SAMPLE_RATE, 1) as file:
+        while (left := round(minutes * 60 * SAMPLE_RATE) - file.frames) > 0:
+            file.write(next(clips)[:left])
+
+
 def write_cases(speech: Path, folder: Path, files: int, minutes: float) -> dict[str, Path]:
     cases = {
         f"One {SHORT_SECONDS} s file": folder / "one",
@@ -83,9 +89,7 @@ def write_cases(speech: Path, folder: Path, files: int, minutes: float) -> dict[
         case.mkdir()
         for number in range(count):
             soundfile.write(case / f"{number:05}.wav", next(clips), SAMPLE_RATE)
-    with soundfile.SoundFile(folder / "long" / "long.wav", "w", SAMPLE_RATE, 1) as file:
-        while (left := round(minutes * 60 * SAMPLE_RATE) - file.frames) > 0:
-            file.write(next(clips)[:left])
+    write_long(folder / "long" / "long.wav", clips, minutes)
     return cases
 
 

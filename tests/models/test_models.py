@@ -172,6 +172,8 @@ def test_first_layers_stores_only_those_and_hears_what_they_gave_before(tmp_path
         for name in model.state_dict()
         if "encoder.layers.1." in name or "network.layers.1." in name
     ]
+    cut = Damos(DamosConfig(encoder=encoder, film=False, first_layers=1)).eval()
+    torch.testing.assert_close(cut.layers(batch)[0], model.last_layer(batch)[0][:, :, None])
     with pytest.raises(EarmarkError, match=r"first_layers is 4, and .* has \d layers"):
         Damos(DamosConfig(encoder=encoder, film=False, first_layers=4))
 

@@ -9,6 +9,8 @@ from earmark.audio.spool import Audio
 from earmark.audio.units import SAMPLE_RATE, to_samples
 from earmark.core.memory import return_freed_memory
 from earmark.inference.engine import Engine, Prediction
+from earmark.inference.front_ends import run_front_ends_in_pieces
+from earmark.inference.products import products_for
 from earmark.inference.threads import torch_threads
 from earmark.inference.windows import Clip
 from earmark.models.shared.base import Model
@@ -16,15 +18,20 @@ from earmark.models.shared.recipe import Recipe
 
 _LONGEST_PIECE = 8
 """Seconds. Rated clips are about this long, and wav2vec 2.0 needs 20 MB for each second."""
-_LARGE_WEIGHTS = 200_000_000
+_LARGE_MODEL_WEIGHTS, _LARGE_LAYER_WEIGHTS = 200_000_000, 1_000_000
+
+
+def _size(part: nn.Module) -> int:
+    return sum(weights.numel() for weights in part.parameters())
 
 
 def _trim_between_layers(model: Model) -> None:
     """Within one pass of so large a model, freed activations would add up to 0.5 GB."""
-    if sum(weights.numel() for weights in model.parameters()) > _LARGE_WEIGHTS:
+    if _size(model) > _LARGE_MODEL_WEIGHTS:
         stacks = (m for m in model.modules() if isinstance(m, nn.ModuleList | nn.Sequential))
         for layer in (layer for stack in stacks for layer in stack.children()):
-            layer.register_forward_pre_hook(lambda *_: return_freed_memory())
+            if _size(layer) > _LARGE_LAYER_WEIGHTS:
+                layer.register_forward_pre_hook(lambda *_: return_freed_memory())
 
 
 class WholeClips:
@@ -36,8 +43,13 @@ class WholeClips:
 
     def __init__(self, model: Model, recipe: Recipe) -> None:
         _trim_between_layers(model)
+        run_front_ends_in_pieces(model)
         self._engine = Engine(model)
-        self._window = recipe.window.model_copy(update={"anchor": "all"})
+        self._products = products_for(model)
+        seconds = recipe.window.seconds
+        if model.localizes and _size(model) > _LARGE_MODEL_WEIGHTS:
+            seconds = min(seconds, _LONGEST_PIECE)
+        self._window = recipe.window.model_copy(update={"anchor": "all", "seconds": seconds})
         self.localizes = model.localizes
         self.classes = model.classes
 
@@ -46,7 +58,7 @@ class WholeClips:
         takes_any_length = window.pad == "zeros" and not self.localizes
         if takes_any_length and len(waveform) > to_samples(window.seconds):
             window = window.model_copy(update={"seconds": min(window.seconds, _LONGEST_PIECE)})
-        with torch_threads(threads):
+        with torch_threads(threads), self._products():
             return self._engine.predict(Clip(waveform), window)
 
     @cached_property
