@@ -9,14 +9,9 @@ import multiprocessing
 import tempfile
 from pathlib import Path
 
-import transformers
 from scoring import EARMARK, measure, short_clips, write_long
 
 from earmark.core.parallel import available_cores
-from earmark.models.shared.base import Model
-from earmark.models.shared.checkpoints import Checkpoint
-from earmark.rehearsal.encoders import WAVLM_LARGE, save_wavlm
-from earmark.training.runs import RunSettings
 
 MINUTES = (2, 60)
 ENCODERS = {
@@ -34,9 +29,13 @@ ENCODERS = {
 }
 
 
-def save_encoder(title: str, folder: Path) -> None:
+def save_encoder(title: str, folder: Path, layers: int | None) -> None:
+    import transformers
+
+    from earmark.rehearsal.encoders import WAVLM_LARGE, save_wavlm
+
     if title == "WavLM-Large":
-        save_wavlm(folder, 24, WAVLM_LARGE)
+        save_wavlm(folder, layers or 24, WAVLM_LARGE)
         return
     config, inputs = transformers.Wav2Vec2Config(), transformers.Wav2Vec2FeatureExtractor()
     if title == "Whisper large-v3":
@@ -50,15 +49,20 @@ def save_encoder(title: str, folder: Path) -> None:
             decoder_attention_heads=20,
         )
         inputs = transformers.WhisperFeatureExtractor(feature_size=128)
+    config.num_hidden_layers = layers or config.num_hidden_layers
     transformers.AutoModel.from_config(config).save_pretrained(folder)
     inputs.save_pretrained(folder)
 
 
-def save_model(name: str, path: Path) -> None:
+def save_model(name: str, path: Path, layers: int | None) -> None:
+    from earmark.models.shared.base import Model
+    from earmark.models.shared.checkpoints import Checkpoint
+    from earmark.training.runs import RunSettings
+
     with tempfile.TemporaryDirectory() as folder:
         network = {}
         if encoder := ENCODERS[name]:
-            save_encoder(encoder, Path(folder))
+            save_encoder(encoder, Path(folder), layers)
             network = {"encoder": {"name": folder}}
 
         def untrained(name: str, localizer: Model | None = None) -> Checkpoint:
@@ -73,9 +77,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("speech", type=Path, help="a folder of speech to make the files from")
     parser.add_argument("models", nargs="*", default=list(ENCODERS), help=", ".join(ENCODERS))
+    parser.add_argument("--layers", type=int, help="cut each encoder to so many, to save time")
     arguments = parser.parse_args()
 
-    print(f"{available_cores()} cores. Seconds with start-up, and peak memory.\n")
+    print(f"{available_cores()} cores. Processor seconds with start-up, and peak memory.\n")
     print(f"| Model | Encoder | {MINUTES[0]} min | {MINUTES[1]} min |\n|---|---|--:|--:|")
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
@@ -83,16 +88,16 @@ def main() -> None:
         for minutes in MINUTES:
             write_long(folder / f"{minutes}.wav", short_clips(arguments.speech), minutes)
         for name in arguments.models:
-            # Apart, so that this process does not keep the weights in memory.
+            # Apart, so that this process holds neither torch nor the weights.
             with multiprocessing.get_context("spawn").Pool(1) as pool:
-                pool.apply(save_model, (name, weights))
+                pool.apply(save_model, (name, weights, arguments.layers))
             cells = []
             for minutes in MINUTES:
                 task = ["locate", "--per-file"] if name == "bam" else ["score"]
                 files = folder / f"{minutes}.wav", "--model", weights, "-o", table
-                run = measure([EARMARK, *task, *map(str, files)], float("inf"))
+                run = measure([EARMARK, *task, *map(str, files)])
                 table.unlink()
-                cells.append(f"{run.seconds:,.0f} s, {run.megabytes:,.0f} MB")
+                cells.append(f"{run.processor_seconds:,.0f} s, {run.megabytes:,.0f} MB")
             print(f"| `{name}` | {ENCODERS[name] or ''} | {' | '.join(cells)} |", flush=True)
 
 

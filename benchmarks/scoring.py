@@ -6,20 +6,19 @@ through the command and through the API, so every time includes starting up.
 
 import argparse
 import json
+import os
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
 
 import numpy as np
-import psutil
 import soundfile
 from safetensors import safe_open
 
@@ -39,28 +38,28 @@ API = (
 @dataclass(frozen=True)
 class Measure:
     seconds: float
+    processor_seconds: float
     megabytes: float
-    """The most that any one process held, sampled 20 times a second."""
+    """The most that any one process held."""
     finished: bool
 
 
-def measure(command: list[str], limit: float) -> Measure:
-    started, peak, stopped = time.perf_counter(), 0, False
-    with tempfile.TemporaryFile() as log, psutil.Popen(command, stdout=log, stderr=log) as process:
-        while True:
-            with suppress(psutil.NoSuchProcess):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, *(member.memory_info().rss for member in family))
-            if not stopped and time.perf_counter() - started > limit:
-                process.send_signal(signal.SIGTERM)
-                stopped = True
-            with suppress(psutil.TimeoutExpired):
-                status = process.wait(0.05)
-                break
-        if status and not stopped:
+def measure(command: list[str], limit: float = threading.TIMEOUT_MAX) -> Measure:
+    """Linux counts this process's memory in the child's peak, so the caller must stay small."""
+    started = time.perf_counter()
+    with tempfile.TemporaryFile() as log, subprocess.Popen(command, stdout=log, stderr=log) as run:
+        timer = threading.Timer(limit, run.terminate)
+        timer.start()
+        try:
+            _, status, usage = os.wait4(run.pid, 0)
+        finally:
+            timer.cancel()
+        seconds = time.perf_counter() - started
+        if status and seconds < limit:
             log.seek(0)
             sys.exit(f"error: {subprocess.list2cmdline(command)} failed:\n{log.read().decode()}")
-    return Measure(time.perf_counter() - started, peak / 1e6, not stopped)
+    busy = usage.ru_utime + usage.ru_stime
+    return Measure(seconds, busy, usage.ru_maxrss * 1024 / 1e6, seconds < limit)
 
 
 def short_clips(folder: Path) -> Iterator[Waveform]:
