@@ -5,6 +5,8 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from functools import cache, partial
 
+import numpy as np
+
 from earmark.core.errors import EarmarkError
 from earmark.core.memory import collect_seldom, keep_freed_memory
 from earmark.core.parallel import available_cores, parallel_map
@@ -31,12 +33,22 @@ def run_here(task: Task, sources: Sequence[Source], jobs: int | None) -> list[Ou
     """The same with no worker to start, and with the model that this process has loaded."""
     from earmark.inference.threads import torch_threads
 
+    _reuse_freed_arrays()
     jobs = jobs or available_cores()
     if not task.suits_threads or min(jobs, len(sources)) == 1:
         return [task(source, jobs) for source in sources]
     task.columns()  # Loads the model once, before the threads ask for it.
     with torch_threads(1), ThreadPoolExecutor(jobs) as pool:
         return list(pool.map(partial(task, threads=1), sources))
+
+
+@cache
+def _reuse_freed_arrays() -> None:
+    """glibc keeps freed blocks up to the size of the largest one yet, or else faults them in anew.
+
+    Unlike `tune_process`, this changes no setting of the caller's.
+    """
+    np.empty(30_000_000, np.uint8)
 
 
 @cache
