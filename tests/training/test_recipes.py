@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 import torch
 from torch import nn
+from torch.utils._python_dispatch import TorchDispatchMode
 
 from earmark.inference.windows import Clip
 from earmark.models.shared.base import Model, model_class
 from earmark.models.shared.recipe import Recipe
 from earmark.training.batching import epoch_plan, make_batch
 from earmark.training.loop import Trainer
-from earmark.training.optimizing import build_optimizer, build_scheduler
+from earmark.training.optimizing import MuonWithAdamW, build_optimizer, build_scheduler
 from earmark.training.tasks import Task
 from tests.signals import tone, white
 
@@ -140,3 +141,27 @@ def test_each_example_gets_its_own_pitch_and_tempo():
     tempo = 16000 / batch.lengths.numpy()
     assert np.abs(cents).max() < 320 and np.ptp(cents) > 300
     assert np.abs(tempo - 1).max() < 0.101 and np.ptp(tempo) > 0.1
+
+
+def test_muon_takes_the_same_step_without_multiplying_in_emulated_bfloat16(monkeypatch):
+    def step(has_bfloat16):
+        monkeypatch.setattr("earmark.training.optimizing.has_bfloat16", lambda _: has_bfloat16)
+        torch.manual_seed(0)
+        layer = nn.Linear(96, 64)
+        before = layer.weight.detach().clone()
+        layer(torch.randn(128, 96)).square().sum().backward()
+        with Products() as products:
+            MuonWithAdamW(layer, recipe(optimizer="muon")).step()
+        return layer.weight.detach() - before, products.types
+
+    class Products(TorchDispatchMode):
+        types = frozenset()
+
+        def __torch_dispatch__(self, func, types, args=(), kwargs=None):
+            if "mm" in func.__name__:
+                self.types |= {args[0].dtype}
+            return func(*args, **kwargs or {})
+
+    (native, native_types), (widened, widened_types) = step(True), step(False)
+    assert (native_types, widened_types) == ({torch.bfloat16}, {torch.float32})
+    assert (native - widened).norm() < 0.03 * native.norm()

@@ -1,13 +1,28 @@
 """A recipe's optimizer and its schedule."""
 
 import math
+from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 import torch
 from torch.optim.lr_scheduler import LambdaLR, ReduceLROnPlateau
+from torch.utils._python_dispatch import TorchDispatchMode
 
 from earmark.models.shared.base import Model
+from earmark.models.shared.hardware import has_bfloat16
 from earmark.models.shared.recipe import Recipe
+
+
+class _ProductsInFloat32(TorchDispatchMode):
+    """Muon always multiplies in bfloat16, which is many times slower where it is emulated."""
+
+    def __torch_dispatch__(
+        self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
+        if func in (torch.ops.aten.mm.default, torch.ops.aten.addmm.default):
+            return func(*(matrix.float() for matrix in args), **kwargs or {}).to(args[0].dtype)
+        return func(*args, **kwargs or {})
 
 
 class MuonWithAdamW(torch.optim.Optimizer):
@@ -22,13 +37,15 @@ class MuonWithAdamW(torch.optim.Optimizer):
             torch.optim.Muon(matrices, rate, recipe.weight_decay, adjust_lr_fn="match_rms_adamw"),
             torch.optim.AdamW(others, rate, weight_decay=0, foreach=True),
         )
+        self._products = nullcontext if has_bfloat16(learned[0].device) else _ProductsInFloat32
         super().__init__([part.param_groups[0] for part in self._parts], {})
 
     def step(self, closure: Any = None) -> Any:
         # Loading a saved state replaces these objects, so the parts are given them each time.
         for part, group in zip(self._parts, self.param_groups, strict=True):
             part.param_groups, part.state = [group], self.state
-            part.step()
+            with self._products():
+                part.step()
 
 
 def build_optimizer(model: Model, recipe: Recipe) -> torch.optim.Optimizer:
