@@ -46,7 +46,7 @@ def test_no_linear_layer_of_a_wide_model_is_left_to_mkl(tmp_path, monkeypatch):
 
 
 def test_a_large_localizer_hears_8_s_at_a_time_and_its_front_end_1_s(tmp_path, monkeypatch):
-    monkeypatch.setattr("earmark.inference.whole._LARGE_MODEL_WEIGHTS", 1)
+    monkeypatch.setattr("earmark.models.shared.streaming._HUGE_MODEL_WEIGHTS", 1)
     model = Bam(BamConfig(encoder={"name": save_wavlm(tmp_path)}, intra_channels=1))
     windows, pieces = [], []
     model.register_forward_pre_hook(lambda _, inputs: windows.append(inputs[0].audio.shape[1]))

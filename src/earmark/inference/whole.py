@@ -3,11 +3,9 @@
 from functools import cached_property
 
 import numpy as np
-from torch import nn
 
 from earmark.audio.spool import Audio
 from earmark.audio.units import SAMPLE_RATE, to_samples
-from earmark.core.memory import return_freed_memory
 from earmark.inference.engine import Engine, Prediction
 from earmark.inference.front_ends import run_front_ends_in_pieces
 from earmark.inference.products import products_for
@@ -15,23 +13,10 @@ from earmark.inference.threads import torch_threads
 from earmark.inference.windows import Clip
 from earmark.models.shared.base import Model
 from earmark.models.shared.recipe import Recipe
+from earmark.models.shared.streaming import is_huge
 
 _LONGEST_PIECE = 8
 """Seconds. Rated clips are about this long, and wav2vec 2.0 needs 20 MB for each second."""
-_LARGE_MODEL_WEIGHTS, _LARGE_LAYER_WEIGHTS = 200_000_000, 1_000_000
-
-
-def _size(part: nn.Module) -> int:
-    return sum(weights.numel() for weights in part.parameters())
-
-
-def _trim_between_layers(model: Model) -> None:
-    """Within one pass of so large a model, freed activations would add up to 0.5 GB."""
-    if _size(model) > _LARGE_MODEL_WEIGHTS:
-        stacks = (m for m in model.modules() if isinstance(m, nn.ModuleList | nn.Sequential))
-        for layer in (layer for stack in stacks for layer in stack.children()):
-            if _size(layer) > _LARGE_LAYER_WEIGHTS:
-                layer.register_forward_pre_hook(lambda *_: return_freed_memory())
 
 
 class WholeClips:
@@ -42,12 +27,11 @@ class WholeClips:
     """
 
     def __init__(self, model: Model, recipe: Recipe) -> None:
-        _trim_between_layers(model)
         run_front_ends_in_pieces(model)
         self._engine = Engine(model)
         self._products = products_for(model)
         seconds = recipe.window.seconds
-        if model.localizes and _size(model) > _LARGE_MODEL_WEIGHTS:
+        if model.localizes and is_huge(model):
             seconds = min(seconds, _LONGEST_PIECE)
         self._window = recipe.window.model_copy(update={"anchor": "all", "seconds": seconds})
         self.localizes = model.localizes
@@ -68,7 +52,7 @@ class WholeClips:
         return {name: np.ndim(value) for name, value in self(noise).items()}
 
     @cached_property
-    def localizer(self) -> "WholeClips | None":
+    def localizer(self) -> WholeClips | None:
         """This model if it is a localizer, or else the one that it holds."""
         if self.localizes:
             return self

@@ -13,7 +13,15 @@ from earmark.core.errors import EarmarkError
 from earmark.core.files import stamp
 from earmark.core.memory import return_freed_memory
 
-_BIG_LAYER_WEIGHTS = 1_000_000
+_BIG_LAYER_WEIGHTS, _HUGE_MODEL_WEIGHTS = 1_000_000, 200_000_000
+
+
+def _size(part: nn.Module) -> int:
+    return sum(weights.numel() for weights in part.parameters())
+
+
+def is_huge(model: nn.Module) -> bool:
+    return _size(model) > _HUGE_MODEL_WEIGHTS
 
 
 def stream_layers(model: nn.Module, path: Path) -> set[str]:
@@ -22,13 +30,21 @@ def stream_layers(model: nn.Module, path: Path) -> set[str]:
     for prefix, stack in model.named_modules():
         for number, layer in stack.named_children() if isinstance(stack, nn.ModuleList) else ():
             weights = dict(layer.named_parameters(f"{prefix}.{number}"))
-            size = sum(weight.numel() for weight in weights.values())
-            if size >= _BIG_LAYER_WEIGHTS and names.isdisjoint(weights):
+            if _size(layer) >= _BIG_LAYER_WEIGHTS and names.isdisjoint(weights):
                 _stream(layer, weights, path)
                 names.update(weights)
-    # The holes that activations leave would otherwise add up from one window to the next.
-    model.register_forward_hook(lambda *_: return_freed_memory())
+    _close_holes(model)
     return names
+
+
+def _close_holes(model: nn.Module) -> None:
+    """Freed activations add up from window to window, and to 0.5 GB in one pass of a huge model."""
+    model.register_forward_hook(lambda *_: return_freed_memory())
+    if is_huge(model):
+        stacks = (m for m in model.modules() if isinstance(m, nn.ModuleList | nn.Sequential))
+        for layer in (layer for stack in stacks for layer in stack.children()):
+            if _size(layer) >= _BIG_LAYER_WEIGHTS:
+                layer.register_forward_pre_hook(lambda *_: return_freed_memory())
 
 
 def _stream(layer: nn.Module, weights: dict[str, nn.Parameter], path: Path) -> None:
