@@ -1,5 +1,6 @@
-PYTHON ?= python3
-UV_VERSION := 0.14.0
+PYTHON_VERSION := $(shell cat .python-version)
+PYTHON ?= python$(PYTHON_VERSION)
+UV_VERSION := 0.14.1
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
 .PHONY: repro test test-slow bench lint lock
@@ -28,8 +29,8 @@ lint: .venv/installed
 	.venv/bin/lint-imports
 
 lock: .venv/bin/uv
-	.venv/bin/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
-		--no-header --no-annotate --quiet --output-file requirements.lock
+	.venv/bin/uv pip compile pyproject.toml --extra dev --universal --upgrade \
+		--python-version $(PYTHON_VERSION) --no-header --no-annotate --quiet --output-file requirements.lock
 
 .venv/bin/uv:
 	$(PYTHON) -m venv .venv

@@ -15,7 +15,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -33,7 +32,7 @@ from earmark.models.shared.checkpoints import Checkpoint
 from earmark.training.loop import Trainer
 from earmark.training.rating import rating_task
 
-Job: TypeAlias = Callable[[], object]
+type Job = Callable[[], object]
 FILES, UTTERANCES, RATINGS = 1_000, 300, 2_000
 
 

@@ -8,7 +8,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import torch
@@ -29,7 +29,7 @@ from earmark.training.examples import training_examples
 from earmark.training.loop import Trainer
 from earmark.training.tasks import Task
 
-Array: TypeAlias = NDArray[Any]
+type Array = NDArray[Any]
 
 
 def ridges(run: Checkpoint, train: Corpus, known: Array, unknown: Array) -> dict[str, Array]:

@@ -42,6 +42,19 @@ def test_m4a(tmp_path):
     assert level_db(load_audio(tmp_path / "a.m4a")[2000:30000] - sine(16000)[2000:30000]) < -35
 
 
+def test_a_track_in_an_unknown_codec_gives_that_reason(tmp_path):
+    path = tmp_path / "a.m4a"
+    with av.open(path, "w", "matroska") as file:
+        frame = av.AudioFrame.from_ndarray(sine(16000)[None].astype("f"), "flt", "mono")
+        frame.sample_rate, frame.pts = 16000, 0
+        track = file.add_stream("flac", 16000, layout="mono")
+        file.mux(track.encode(frame) + track.encode(None))
+    assert len(load_audio(path)) == 32000
+    path.write_bytes(path.read_bytes().replace(b"A_FLAC", b"A_NONE"))
+    with pytest.raises(AudioError, match="codec is unknown"):
+        load_audio(path)
+
+
 def test_channels_are_averaged_unless_they_cancel_or_one_is_chosen(tmp_path):
     left, right = white(1, 1), white(1, 2)
     both = write(tmp_path / "both.wav", np.c_[left, right], subtype="FLOAT")

@@ -25,8 +25,17 @@ def test_an_echo_is_delayed_copies():
     impulse = np.zeros(16000, np.float32)
     impulse[100] = 1
     echoed = apply(interference.Echo(delay_ms=50, gain_db=-20, repeats=2), impulse)
-    assert np.flatnonzero(echoed).tolist() == [100, 900, 1700]
-    assert echoed[[900, 1700]] == pytest.approx([0.1, 0.01])
+    assert np.flatnonzero(abs(echoed) > 1e-6).tolist() == [100, 900, 1700]
+    assert echoed[[900, 1700]] == pytest.approx([0.1, 0.01], rel=1e-4)
+
+
+def test_a_coloured_echo_keeps_its_delay_and_its_level():
+    impulse = np.zeros(16000, np.float32)
+    impulse[100] = 1
+    echo = interference.Echo(delay_ms=50, gain_db=-20, repeats=1, colour_db=6)
+    returned = apply(echo, impulse) - impulse
+    assert abs(returned[:900]).max() < 1e-6 and abs(returned[901:]).max() > 1e-3
+    assert np.linalg.norm(returned) == pytest.approx(0.1, rel=1e-3)
 
 
 def test_a_competing_talker_is_speech_and_not_noise(tmp_path):

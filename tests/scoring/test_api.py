@@ -82,7 +82,8 @@ def test_unusable_arrays_get_rows_in_the_order_given(model):
     clips = [np.zeros(0), np.zeros((2, 0)), np.zeros(9000), np.full(9000, np.nan), PCM * 1.0]
     rows = earmark.score(clips, 16000, model=model)
     reasons = ["empty", "empty", "silent", "holds NaN", "out of range"]
-    assert all(map(str.startswith, rows["error"], reasons)) and rows["mos"].isna().all()
+    assert all(map(str.startswith, rows["error"], reasons, strict=True))
+    assert rows["mos"].isna().all()
     assert rows["path"].tolist() == [f"array {index}" for index in range(5)]
 
 

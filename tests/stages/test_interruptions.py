@@ -27,6 +27,7 @@ from tests.corpora.server import serving, zipped
 from tests.encoders import save_wavlm
 from tests.graph import ROOT, run
 from tests.signals import white
+from tests.stages.diagnoser import TOY_DIAGNOSER
 from tests.stages.interrupting import leave_free
 
 
@@ -105,17 +106,8 @@ def test_every_kind_of_stage_survives_a_full_disk_and_kills(
     (folder / "ratings.csv").write_text(f"file,mos\n{ratings}")
     (folder / "params.yaml").write_text(profile_text(ROOT / "tests/stages/toy.yaml"))
     save(dnsmos_pro(), folder / "published.safetensors")
-    sources = {"speech": "mine", "voices": "mine", "noise": "noise", "rooms": "noise"}
-    diagnoser = sources | {
-        "set": "plain",
-        "start_from": "none",
-        "drawing": {"priors": {"only": ["B1"]}, "calls": {"share": 0}},
-        "lessons": [{"count": 1, "val_count": 1}],
-        "network": {"width": 32, "layers": 1, "memory": 8},
-        "training": {"epochs": 2, "epoch_updates": 1, "batch_size": 2, "crop": {"seconds": 2.56}},
-    }
     more = {
-        "diagnosers": {"own": diagnoser},
+        "diagnosers": {"own": TOY_DIAGNOSER},
         "published": {
             "theirs": {"path": "published.safetensors", "trained_on": "BVCC", "licence": "MIT"}
         },

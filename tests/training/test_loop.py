@@ -44,7 +44,8 @@ def trainer(validate=None, clips=CLIPS, epochs=3):
 def test_it_learns(tmp_path):
     run = trainer(epochs=10)
     run.fit(tmp_path / "p.pt")
-    assert run.curves[-1]["loss"] < run.curves[0]["loss"] and run.best["merit"] > 0.8
+    # Not the loss: at this rate, one overconfident batch can multiply a Gaussian's.
+    assert run.curves[-1]["val_mse"] < 0.75 * run.curves[0]["val_mse"] and run.best["merit"] > 0.8
 
 
 def test_a_resumed_run_ends_with_the_same_weights(tmp_path):

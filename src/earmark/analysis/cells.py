@@ -34,7 +34,7 @@ class Cell:
         """Seeds x clips x ...."""
         return np.stack([outputs[name] for outputs in self.outputs.values()])
 
-    def scoring(self, values: Sequence[NDArray[Any]], clips: pd.DataFrame) -> "Cell":
+    def scoring(self, values: Sequence[NDArray[Any]], clips: pd.DataFrame) -> Cell:
         """A cell whose seeds predict the `mos` of `clips` with these values."""
         outputs = {seed: {"mos": given} for seed, given in zip(self.outputs, values, strict=True)}
         return replace(self, clips=clips, outputs=outputs)
@@ -44,7 +44,7 @@ class Cell:
         systems = self.clips["system"] if clustered else None
         return estimate(measure, self.stacked(scale), self.clips[scale], systems)
 
-    def by_system(self, scales: Sequence[str]) -> "Cell":
+    def by_system(self, scales: Sequence[str]) -> Cell:
         """Each system as one clip, with the means of its ratings and of its predictions."""
         systems = self.clips["system"]
         clips = pd.DataFrame({scale: system_means(self.clips[scale], systems) for scale in scales})

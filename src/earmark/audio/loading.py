@@ -149,17 +149,19 @@ def _open_container(path: Path) -> Iterator[_Stream]:
     try:
         # A file object keeps FFmpeg from reading the name, or a playlist inside, as an address.
         with path.open("rb") as file, av.open(file, "r", options=_LOCAL_ONLY) as source:
-            if not source.streams.audio or not source.streams.audio[0].rate:
+            if not source.streams.audio:
                 raise AudioError("unreadable: the file has no audio track")
             track = source.streams.audio[0]
-            to_float = av.AudioResampler("fltp", track.layout, track.rate)
+            if not (codec := track.cctx) or not codec.rate:
+                raise AudioError("unreadable: its audio's codec is unknown")
+            to_float = av.AudioResampler("fltp", codec.layout, codec.rate)
             blocks = (
                 np.asarray(converted.to_ndarray().T, np.float32)
                 for frame in source.decode(track)
                 for converted in to_float.resample(frame)
             )
             seconds = (source.duration or 0) / av.time_base
-            yield _Stream(track.rate, track.channels, seconds, blocks)
+            yield _Stream(codec.rate, codec.channels, seconds, blocks)
     except (av.FFmpegError, ValueError, OSError) as error:
         raise AudioError(f"unreadable: {getattr(error, 'strerror', error)}") from None
 

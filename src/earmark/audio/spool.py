@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Callable
 from functools import cached_property
 from tempfile import SpooledTemporaryFile
-from typing import IO, TypeAlias
+from typing import IO
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class Spool:
         return np.array([(block.min(), block.max()) for block in blocks])
 
 
-Audio: TypeAlias = Waveform | Spool
+type Audio = Waveform | Spool
 
 
 def spooled(write: Callable[[IO[bytes]], None]) -> Audio:

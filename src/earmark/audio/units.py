@@ -1,15 +1,13 @@
 """The sample rate and the units of audio."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
 SAMPLE_RATE = 16_000
 
-Waveform: TypeAlias = NDArray[np.float32]
-Seconds: TypeAlias = float
-Span: TypeAlias = tuple[int, int]
+type Waveform = NDArray[np.float32]
+type Seconds = float
+type Span = tuple[int, int]
 """A start and an exclusive end, in samples."""
 
 

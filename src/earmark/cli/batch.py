@@ -60,8 +60,8 @@ def input_files(paths: list[Path] | None, file_list: FileBinaryRead | None) -> l
 
 @contextmanager
 def batch(
-    task: "Task", paths: list[Path], jobs: int | None, output: Path | None
-) -> Iterator[Iterator["Outcome"]]:
+    task: Task, paths: list[Path], jobs: int | None, output: Path | None
+) -> Iterator[Iterator[Outcome]]:
     """Yield the files' outcomes for the block to write, and then exit by how they fared."""
     from earmark.scoring.journal import journal_for
     from earmark.scoring.running import run, tune_process
@@ -69,7 +69,7 @@ def batch(
     tune_process()
     scored = faulty = rows = 0
 
-    def reported(outcomes: Iterator["Outcome"]) -> Generator["Outcome"]:
+    def reported(outcomes: Iterator[Outcome]) -> Generator[Outcome]:
         nonlocal scored, faulty, rows
         rows_show_progress = output is None and sys.stdout.isatty()
         for outcome in outcomes if rows_show_progress else track(outcomes, "Scoring", len(paths)):

@@ -51,7 +51,7 @@ def dnsmos(
             _print_summary(_numbered(outcomes))
 
 
-def _numbered(outcomes: Iterable["Outcome"]) -> Iterator["Outcome"]:
+def _numbered(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
     """Number the rows as the script does, and then say which were not heard in full."""
     from earmark.models.p835.windows import official_starts
 
@@ -70,7 +70,7 @@ def _numbered(outcomes: Iterable["Outcome"]) -> Iterator["Outcome"]:
         )
 
 
-def _print_summary(outcomes: Iterable["Outcome"]) -> None:
+def _print_summary(outcomes: Iterable[Outcome]) -> None:
     import pandas as pd
 
     from earmark.scoring.official import NUMBERS

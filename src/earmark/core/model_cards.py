@@ -17,7 +17,7 @@ def read_card(name: str, revision: str, cached_only: bool = False) -> dict[str, 
         return {"licence": _licence(Path(name, CARD))}
     try:
         path = Path(hf_hub_download(name, CARD, revision=revision, local_files_only=cached_only))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return {}
     return {"licence": _licence(path), "revision": path.parent.name}
 
@@ -28,7 +28,7 @@ def _licence(card: Path) -> str:
 
     try:
         fields = metadata_load(card) or {}
-    except (FileNotFoundError, ValueError, YAMLError):
+    except FileNotFoundError, ValueError, YAMLError:
         fields = {}
     stated = fields.get("license_name") or fields.get("license") or "not stated"
     return ", ".join(map(str, stated)) if isinstance(stated, list) else str(stated)

@@ -7,10 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from itertools import islice
-from typing import Any, TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
+from typing import Any
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _CHUNKS_AHEAD_PER_JOB = 4
@@ -40,7 +37,7 @@ def _run_chunk(chunk: list[Any]) -> list[Any]:
     return [_worker_function(item) for item in chunk]
 
 
-def parallel_map(
+def parallel_map[T, R](
     function: Callable[[T], R], items: Iterable[T], jobs: int | None = None, chunk_size: int = 1
 ) -> Iterator[R]:
     """Yield results in order. Each worker gets `function` once, and runs it on one thread.

@@ -3,9 +3,7 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
-T = TypeVar("T")
 LOG_INTERVAL_SECONDS = 10
 
 
@@ -13,7 +11,7 @@ def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def track(items: Iterable[T], description: str, total: int) -> Iterator[T]:
+def track[T](items: Iterable[T], description: str, total: int) -> Iterator[T]:
     if sys.stderr.isatty():
         from rich import console, progress
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from ruamel.yaml import YAML
@@ -35,10 +35,7 @@ class Schema(BaseModel):
         return data
 
 
-SchemaT = TypeVar("SchemaT", bound=BaseModel)
-
-
-def parse(schema: type[SchemaT], data: object, where: str = "") -> SchemaT:
+def parse[SchemaT: BaseModel](schema: type[SchemaT], data: object, where: str = "") -> SchemaT:
     """Check `data`, which sits under the dotted key `where`, against `schema`."""
     try:
         return schema.model_validate(data)

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import PurePosixPath
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 from pydantic import AfterValidator
 
@@ -24,7 +24,7 @@ def _check(rule: str) -> str:
     raise ValueError(f"must be {', '.join(_NAMED_RULES)}, or a regular expression with one (group)")
 
 
-GroupRule: TypeAlias = Annotated[str, AfterValidator(_check)]
+type GroupRule = Annotated[str, AfterValidator(_check)]
 
 
 def groups(paths: list[str], rule: str) -> list[str | None]:

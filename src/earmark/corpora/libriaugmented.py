@@ -76,7 +76,7 @@ class _Impairer:
         for step in label.split("+") if label != "identity" else []:
             waveform = self._apply(step, waveform, source)[:CLIP_SAMPLES]
         # Gain and noise can pass full scale, and clipping is a class of its own.
-        return waveform / max(1, abs(waveform).max())
+        return waveform / max(1, float(abs(waveform).max()))
 
     def _apply(self, step: str, waveform: Waveform, source: Path) -> Waveform:
         import audiomentations

@@ -70,10 +70,10 @@ class Corpus:
     def paths(self) -> list[Path]:
         return [self.folder / path for path in self.clips["path"]]
 
-    def with_info(self, **changes: object) -> "Corpus":
+    def with_info(self, **changes: object) -> Corpus:
         return Corpus(self.info.model_copy(update=changes), self.clips)
 
-    def split(self, name: str) -> "Corpus":
+    def split(self, name: str) -> Corpus:
         clips = self.clips[self.clips["split"] == name].reset_index(drop=True)
         if clips.empty:
             raise EarmarkError(f"{self.info.title} has no '{name}' split")
@@ -87,7 +87,7 @@ class Corpus:
             pq.write_table(table.replace_schema_metadata(metadata), partial)
 
     @classmethod
-    def load(cls, folder: Path) -> "Corpus":
+    def load(cls, folder: Path) -> Corpus:
         table = pq.read_table(folder / MANIFEST)
         metadata = table.schema.metadata
         require_format(folder / MANIFEST, int(metadata[b"format_version"]), FORMAT_VERSION)

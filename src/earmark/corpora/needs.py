@@ -1,7 +1,7 @@
 """What a profile's corpora need before they can be read, found without decoding any audio."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from earmark.core.errors import EarmarkError
 from earmark.core.schema import parse
@@ -11,7 +11,7 @@ from earmark.corpora.manifest import CorpusInfo
 from earmark.corpora.own import OwnCorpus
 from earmark.corpora.reading import Declared
 
-State: TypeAlias = Literal["ready", "to download", "to unpack", "needs you"]
+type State = Literal["ready", "to download", "to unpack", "needs you"]
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A user's table of means or of single votes becomes one row of ratings for each clip."""
 
 from pathlib import Path
-from typing import Literal, Self, TypeAlias
+from typing import Literal, Self
 
 import pandas as pd
 from pydantic import model_validator
@@ -13,7 +13,7 @@ from earmark.corpora.matching import clip_ids
 from earmark.corpora.tables import Columns, Table, read_table
 from earmark.corpora.votes import per_clip
 
-Column: TypeAlias = Literal[
+type Column = Literal[
     "file", "rating", "sig", "bak", "std", "listener", "system", "group", "degradation", "split"
 ]
 HEADERS: dict[Column, tuple[str, ...]] = {

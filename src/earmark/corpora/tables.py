@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 from zipfile import BadZipFile
 
 import charset_normalizer
@@ -26,9 +26,9 @@ HEADER_WITHIN_ROWS = 50
 _WORKBOOKS = (".xlsx", ".xlsm")
 _NO_NUMBER = ("", "na", "n/a", "nan", "null", "none", "-", "#n/a")
 
-Columns: TypeAlias = Mapping[str, Sequence[str]]
+type Columns = Mapping[str, Sequence[str]]
 """For each column that the caller wants, the headers that it may have, best first."""
-_Rows: TypeAlias = Callable[[], Iterator[list[str]]]
+type _Rows = Callable[[], Iterator[list[str]]]
 
 
 @dataclass(frozen=True)

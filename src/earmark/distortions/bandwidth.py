@@ -1,6 +1,6 @@
 """Lost frequencies (A4, C4, C5). The filters have no delay."""
 
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 import scipy.fft
@@ -14,8 +14,8 @@ from earmark.distortions.base import Distortion, Library, Scene
 from earmark.distortions.ranges import IntRange, Range, Weights, choose, draw_value, within
 from earmark.distortions.transcoding import resample
 
-Frequency: TypeAlias = Annotated[Range, within(20, 7900)]
-Shape: TypeAlias = Literal["low_pass", "high_pass", "band_stop"]
+type Frequency = Annotated[Range, within(20, 7900)]
+type Shape = Literal["low_pass", "high_pass", "band_stop"]
 
 
 def _butterworth(

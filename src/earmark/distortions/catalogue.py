@@ -1,6 +1,6 @@
 """The built-in classes, by the codes of the DAMOS paper's Table I."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 from earmark.distortions import (
     amplitude,
@@ -15,7 +15,7 @@ from earmark.distortions import (
 )
 from earmark.distortions.base import Distortion
 
-Placement: TypeAlias = Literal["anywhere", "speech"]
+type Placement = Literal["anywhere", "speech"]
 
 
 class Entry(NamedTuple):

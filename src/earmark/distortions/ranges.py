@@ -1,12 +1,10 @@
 """The forms that a prior can take, and drawing from them."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, TypeAlias, TypeVar
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field
-
-T = TypeVar("T")
 
 
 def _widen(value: Any) -> Any:
@@ -25,11 +23,11 @@ def _some_weight(weights: Mapping[Any, float]) -> Mapping[Any, float]:
     return weights
 
 
-Range: TypeAlias = Annotated[tuple[float, float], BeforeValidator(_widen), AfterValidator(_ordered)]
+type Range = Annotated[tuple[float, float], BeforeValidator(_widen), AfterValidator(_ordered)]
 """[low, high], or one number for a fixed value."""
-IntRange: TypeAlias = Annotated[tuple[int, int], BeforeValidator(_widen), AfterValidator(_ordered)]
-Weight: TypeAlias = Annotated[float, Field(ge=0)]
-Weights: TypeAlias = Annotated[dict[T, Weight], AfterValidator(_some_weight)]
+type IntRange = Annotated[tuple[int, int], BeforeValidator(_widen), AfterValidator(_ordered)]
+type Weight = Annotated[float, Field(ge=0)]
+type Weights[T] = Annotated[dict[T, Weight], AfterValidator(_some_weight)]
 
 
 def within(low: float, high: float) -> AfterValidator:
@@ -43,7 +41,7 @@ def within(low: float, high: float) -> AfterValidator:
     return AfterValidator(check)
 
 
-def choose(weights: Mapping[T, float], rng: np.random.Generator) -> T:
+def choose[T](weights: Mapping[T, float], rng: np.random.Generator) -> T:
     """A key, in proportion to its weight. The order in which keys were written has no effect."""
     keys = sorted(weights, key=str)
     cumulative = np.cumsum([weights[key] for key in keys])

@@ -16,7 +16,7 @@ from earmark.distortions.ranges import IntRange, Range, within
 
 def _random_phase(
     shape: tuple[int, ...], strength: float, rng: np.random.Generator
-) -> NDArray[np.complex64]:
+) -> NDArray[np.complexfloating]:
     angle = (2 * rng.random(shape, np.float32) - 1) * np.float32(strength * np.pi)
     return np.cos(angle) + 1j * np.sin(angle)
 

@@ -28,7 +28,7 @@ class Format:
 
 FORMATS = {
     "opus": Format("libopus", 16_000, range(6, 129), 24),
-    "mp3": Format("libmp3lame", 16_000, (8, 16, 24, 32, 40, 48, 56, 64), 32, decoder="mp3float"),
+    "mp3": Format("libmp3lame", 16_000, (8, 16, 24, 32, 40, 48, 56, 64), 32, 1105, "mp3float"),
     "aac": Format("aac", 16_000, range(8, 65), 32, delay=1024),
     "g711": Format("pcm_mulaw", 8_000, (64,), 64),
     "g711a": Format("pcm_alaw", 8_000, (64,), 64),
@@ -81,8 +81,9 @@ def _through_ffmpeg(
     frame.sample_rate, frame.pts = codec.rate, 0
     frames = []
     for number, packet in enumerate(encoder.encode(frame) + encoder.encode(None)):
+        # Only the bytes pass, since FFmpeg's versions differ in what they tell a decoder to skip.
         # An Opus packet cut down to its first byte is an empty frame, which means "conceal".
-        frames += decoder.decode(av.Packet(bytes(packet)[:1]) if number in lost else packet)
+        frames += decoder.decode(av.Packet(bytes(packet)[: 1 if number in lost else None]))
     decoded = np.concatenate([frame.to_ndarray()[0] for frame in frames])
     scale = 32768 if decoded.dtype == np.int16 else 1
     return np.divide(decoded, scale, dtype=np.float32), frames[0].sample_rate

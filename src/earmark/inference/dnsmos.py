@@ -66,6 +66,6 @@ class Dnsmos:
 def _prepared(waveform: Audio) -> Audio:
     if not len(waveform):
         raise AudioError("empty: it has no samples")
-    if not float(np.abs([waveform.min(), waveform.max()]).max()) < _LARGEST_SAMPLE:
+    if not np.abs([float(waveform.min()), float(waveform.max())]).max() < _LARGEST_SAMPLE:
         raise AudioError("holds NaN, infinite or impossibly large samples")
     return waveform if len(waveform) >= windows.WINDOW else windows.double_to_fill(waveform[:])

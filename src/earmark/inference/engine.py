@@ -1,7 +1,7 @@
 """The one way that a trained model is run on a clip."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import torch
@@ -14,7 +14,7 @@ from earmark.models.shared.base import Batch, Model, Outputs
 from earmark.models.shared.hardware import best_device
 from earmark.models.shared.recipe import Window
 
-Prediction: TypeAlias = dict[str, NDArray[Any]]
+type Prediction = dict[str, NDArray[Any]]
 _CONTEXT = 10 * FRAME_SAMPLES
 
 

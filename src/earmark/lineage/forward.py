@@ -45,7 +45,7 @@ class Subject:
     corpora: dict[str, Corpus]
 
     @classmethod
-    def find(cls, pipeline: Pipeline, name: str, only: str | None = None) -> "Subject":
+    def find(cls, pipeline: Pipeline, name: str, only: str | None = None) -> Subject:
         runs = [run for run in pipeline.runs.values() if run.kind in SOURCE_STAGES]
         corpora = {run.name: Corpus.load(run.output("corpora")) for run in runs}
         hashes = set()

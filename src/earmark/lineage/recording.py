@@ -16,7 +16,7 @@ from earmark.lineage.software import software_here
 def _outside(run: Run, libraries: dict[str, str], kept: dict[str, Any]) -> dict[str, Any]:
     try:
         return {"origins": list(origins(run, libraries)), "hardware": hardware(run)}
-    except (FileNotFoundError, PackageNotFoundError):
+    except FileNotFoundError, PackageNotFoundError:
         if kept.get("outputs") == run.outputs:
             return {key: kept.get(key, []) for key in ("origins", "hardware")}
         absent = {"kind": "absent", "name": run.name, "licence": "unknown: its files are absent"}

@@ -4,14 +4,13 @@ Each takes resamples x clips of counts, so that many resamples are measured in o
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
-Scores: TypeAlias = NDArray[np.float64]
+type Scores = NDArray[np.float64]
 FEWEST_SYSTEMS = 3
 _MOST_CLIPS_IN_PAIRS = 300
 

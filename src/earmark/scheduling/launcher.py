@@ -51,7 +51,7 @@ def _on_slurm(job: Job, options: list[str], shell: str, command: str) -> int:
         for commands in filter(None, (parts, [command])):
             if status := _run_together(job, [[*srun, c] for c in commands], slurm.environment()):
                 return status
-    except (EarmarkError, KeyboardInterrupt):
+    except EarmarkError, KeyboardInterrupt:
         slurm.cancel(tag)
         raise
     _wait_for(job.outputs)

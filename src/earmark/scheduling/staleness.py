@@ -36,6 +36,6 @@ class Staleness:
         content = self._params[dep.fs_path]
         try:
             values = {key: reduce(dict.__getitem__, key.split("."), content) for key in dep.params}
-        except (KeyError, TypeError):
+        except KeyError, TypeError:
             return False
         return values == dep.hash_info.value

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import pandas as pd
 
@@ -19,7 +19,7 @@ from earmark.scoring.sources import Source, expand
 from earmark.scoring.tasks import Task
 from earmark.scoring.views import Views
 
-PathLike: TypeAlias = str | os.PathLike[str]
+type PathLike = str | os.PathLike[str]
 _WORTH_STARTING_WORKERS = 32
 """Clips. Each worker spends seconds importing torch, whereas this process keeps its model."""
 _WORTH_LEAVING_THREADS, _MOST_THREADS = 500, 4

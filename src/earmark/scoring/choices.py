@@ -50,14 +50,14 @@ class Choice:
 
 
 @lru_cache(2)
-def load_dnsmos(personalized: bool, reduced_precision: bool) -> "Dnsmos":
+def load_dnsmos(personalized: bool, reduced_precision: bool) -> Dnsmos:
     from earmark.inference.dnsmos import Dnsmos
 
     return Dnsmos(personalized, reduced_precision)
 
 
 @lru_cache(2)
-def load_trained(choice: Choice) -> tuple["WholeClips", str]:
+def load_trained(choice: Choice) -> tuple[WholeClips, str]:
     """The model, and the hash of its file."""
     from earmark.inference.published import load_checkpoint
     from earmark.inference.whole import WholeClips

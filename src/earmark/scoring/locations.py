@@ -1,7 +1,7 @@
 """Where each file is damaged: a row for each span, frame or file."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from earmark.scoring.views import Views
 if TYPE_CHECKING:
     from earmark.inference.whole import WholeClips
 
-Unit: TypeAlias = Literal["span", "frame", "file"]
+type Unit = Literal["span", "frame", "file"]
 _VAD_SAMPLES = to_samples(600)
 """Speech is judged against the loudest moment of each stretch of this length."""
 _COLUMNS = {
@@ -96,7 +96,7 @@ class Locate(Task):
     def failure(self, reason: str) -> list[Row]:
         return [{"status": "error", "error": reason}]
 
-    def _localizer(self) -> "WholeClips":
+    def _localizer(self) -> WholeClips:
         if not (found := self.model.file and load_trained(self.model)[0].localizer):
             raise EarmarkError(
                 f"{self.model.name} cannot locate damage: give a localizer, or a DAMOS checkpoint "
@@ -109,7 +109,7 @@ class Locate(Task):
             )
         return found
 
-    def _rater(self) -> "WholeClips | None":
+    def _rater(self) -> WholeClips | None:
         """The source of frame-level MOS. DAMOS is slow, so it runs only if asked for."""
         if not self.mos_model:
             if "frame_mos" in self._localizer().dimensions:

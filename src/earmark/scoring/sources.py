@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
 
 from earmark.audio.loading import (
     AudioError,
@@ -19,7 +18,7 @@ from earmark.audio.units import SAMPLE_RATE
 from earmark.core.errors import EarmarkError
 from earmark.scoring.arrays import Array
 
-Source: TypeAlias = Path | Array
+type Source = Path | Array
 MIN_SECONDS = 0.3
 _LOUDEST_SAMPLE = 100
 """40 dB over full scale: integers that were stored as floats without being scaled."""

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from earmark.audio.spool import Audio
 from earmark.core.errors import EarmarkError
 from earmark.scoring.sources import Source, channels_of, describe, load_scorable
 
-Row: TypeAlias = dict[str, Any]
+type Row = dict[str, Any]
 LAST_COLUMNS = ["model", "weights_sha256", "error"]
 DECIMALS = 6
 
@@ -85,7 +85,7 @@ class Task(ABC):
     def _channels(self, source: Source) -> Iterable[int | None]:
         try:
             return range(channels_of(source)) if self.per_channel else [self.channel]
-        except (AudioError, OSError):
+        except AudioError, OSError:
             return [None]  # Loading it fails in the same way, and reports why.
 
 

@@ -1,7 +1,7 @@
 """The whole of params.yaml, and the rules that hold between its sections."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 from pydantic import Field, StringConstraints
 
@@ -31,7 +31,7 @@ from earmark.synthesis.splits import Splitting
 from earmark.training.diagnosing import DiagnoserRun
 from earmark.training.runs import LocalizerRun, MosRun
 
-Name: TypeAlias = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
+type Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
 """Names become folders and words of commands."""
 
 

@@ -95,7 +95,7 @@ class Priors:
         return Priors, self._arguments
 
     @classmethod
-    def from_file(cls, path: Path | None) -> "Priors":
+    def from_file(cls, path: Path | None) -> Priors:
         return cls(read_yaml(path), path.parent) if path else cls({})
 
     def in_use(self) -> list[str]:

@@ -47,7 +47,7 @@ def read_description(folder: Path) -> dict[str, Any]:
     try:
         description = json.loads((folder / DESCRIPTION).read_bytes())
         version = description["format_version"]
-    except (OSError, ValueError, LookupError, TypeError):
+    except OSError, ValueError, LookupError, TypeError:
         raise EarmarkError(f"{folder} is not a set: it has no readable {DESCRIPTION}") from None
     require_format(folder, version, FORMAT_VERSION)
     return description

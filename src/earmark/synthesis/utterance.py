@@ -61,7 +61,7 @@ class Utterance:
         return vars(self) | {"steps": json.dumps(self.steps), "labels": labels}
 
     @classmethod
-    def from_row(cls, row: Mapping[str, Any]) -> "Utterance":
+    def from_row(cls, row: Mapping[str, Any]) -> Utterance:
         values = {name: row[name] for name in cls.__dataclass_fields__}
         values["spans"] = [(int(start), int(end)) for start, end in row["spans"]]
         values["steps"] = json.loads(row["steps"])

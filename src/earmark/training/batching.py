@@ -1,7 +1,6 @@
 """Which examples each update learns from, and the batches that they make."""
 
 from collections.abc import Sequence
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -12,10 +11,8 @@ from earmark.inference.windows import Clip, collate, crop_span
 from earmark.models.shared.base import Batch
 from earmark.models.shared.recipe import Recipe
 
-T = TypeVar("T")
 
-
-def _chunks(items: list[T], size: int) -> list[list[T]]:
+def _chunks[T](items: list[T], size: int) -> list[list[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import accumulate, chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from earmark.core.files import PARTIAL_SUFFIX, write_json
 from earmark.core.progress import note, track
 
-Arrays: TypeAlias = dict[str, NDArray[Any]]
+type Arrays = dict[str, NDArray[Any]]
 LIMIT_VARIABLE = "EARMARK_CACHE_GB"
 _DEFAULT_LIMIT_GB = 8
 _LAYOUT = "layout.json"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 import pandas as pd
 import torch
@@ -19,7 +19,7 @@ from earmark.training.loop import Trainer
 from earmark.training.machine import describe_machine
 from earmark.training.tasks import Task
 
-Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**63)]
+type Seed = Annotated[int, Field(ge=0, lt=2**63)]
 _SELECTORS = {"mos": ("lcc", "srcc", "mse", "l1", "system_srcc"), "localizers": ("eer", "f1")}
 
 

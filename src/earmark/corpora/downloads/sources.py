@@ -1,7 +1,7 @@
 """Where a corpus is published, as pipeline/sources records it, and what params.yaml asks of it."""
 
 from pathlib import Path
-from typing import Annotated, Self, TypeAlias
+from typing import Annotated, Self
 
 from pydantic import Field, PositiveInt, StringConstraints, model_validator
 
@@ -12,9 +12,9 @@ SOURCES = Path("pipeline/sources")
 DOWNLOADS = Path("downloads")
 """Each entry under `downloads` is unpacked into the folder of its name here."""
 
-FileName: TypeAlias = Annotated[str, StringConstraints(pattern=r"^\w[^/\\]*$")]
-Url: TypeAlias = Annotated[str, StringConstraints(pattern=r"^https?://")]
-Checksum: TypeAlias = Annotated[
+type FileName = Annotated[str, StringConstraints(pattern=r"^\w[^/\\]*$")]
+type Url = Annotated[str, StringConstraints(pattern=r"^https?://")]
+type Checksum = Annotated[
     str, StringConstraints(pattern=r"^(md5:[0-9a-f]{32}|sha256:[0-9a-f]{64})$")
 ]
 

@@ -1,11 +1,10 @@
 """Archives that are what they claim to be, and that write only inside their folder."""
 
 import shutil
+import tarfile
 import zipfile
 import zlib
 from pathlib import Path, PureWindowsPath
-
-from backports import tarfile  # Python has its extraction filters only from 3.11.4.
 
 from earmark.core.errors import EarmarkError
 from earmark.corpora.downloads.disk import require_space

@@ -1,6 +1,6 @@
 """Choppy audio, as from a buffer that keeps running dry."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from earmark.core.schema import Schema
 from earmark.distortions.base import Distortion, Scene
 from earmark.distortions.ranges import Range, Weights, within
 
-Fill: TypeAlias = Literal["zeros", "repeat", "skip"]
+type Fill = Literal["zeros", "repeat", "skip"]
 
 
 class Chop(Distortion):

@@ -24,9 +24,9 @@ class Overdrive(Distortion):
 
     def apply(self, speech: Waveform, scene: Scene) -> Waveform:
         limit = float(np.abs(speech[scene.span]).max()) * db_to_gain(self.limit_db) + 1e-9
-        return (
-            speech.clip(-limit, limit) if self.knee == "hard" else limit * np.tanh(speech / limit)
-        )
+        if self.knee == "hard":
+            return speech.clip(-limit, limit)
+        return (limit * np.tanh(speech / limit)).astype(np.float32, copy=False)
 
 
 class FewBits(Distortion):

@@ -1,6 +1,6 @@
 """What a noise suppressor leaves behind."""
 
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from scipy.ndimage import uniform_filter
@@ -11,7 +11,7 @@ from earmark.distortions.base import Library, Scene
 from earmark.distortions.noise import RealNoise
 from earmark.distortions.ranges import Range, Weights, draw_value, within
 
-Method: TypeAlias = Literal["subtraction", "mask"]
+type Method = Literal["subtraction", "mask"]
 
 
 class Enhancement(RealNoise):

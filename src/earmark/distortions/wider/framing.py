@@ -1,6 +1,6 @@
 """The spectral classes, on frames of other sizes."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from earmark.distortions.ranges import Weights
 from earmark.distortions.spectral import (
@@ -10,7 +10,7 @@ from earmark.distortions.spectral import (
     SpectralSmoothing,
 )
 
-Size: TypeAlias = Literal[256, 320, 400, 512, 800, 1024, 2048]
+type Size = Literal[256, 320, 400, 512, 800, 1024, 2048]
 
 
 class Sized(Spectral):

@@ -7,7 +7,7 @@ import numpy as np
 
 from earmark.audio.editing import fit
 from earmark.audio.equalizing import random_equalizer
-from earmark.audio.units import SAMPLE_RATE, Waveform, db_to_gain, to_samples
+from earmark.audio.units import SAMPLE_RATE, Waveform, db_to_gain, rms, to_samples
 from earmark.core.schema import Schema
 from earmark.distortions.base import Distortion, Library, Scene
 from earmark.distortions.noise import RealNoise
@@ -17,27 +17,30 @@ from earmark.distortions.transcoding import resample
 
 
 class Echo(Distortion):
-    """Delayed copies, each `gain_db` under the one before."""
+    """Delayed copies, each `gain_db` under the one before, and coloured by their way back."""
 
     delay_ms: float
     gain_db: float
     repeats: int
+    colour_db: float = 0
     keeps_loudness: ClassVar[bool] = False
 
     class Prior(Schema):
         delay_ms: Annotated[Range, within(1, 1000)]
         gain_db: Annotated[Range, within(-60, 0)]
         repeats: Annotated[IntRange, within(1, 8)]
+        colour_db: Annotated[Range, within(0, 20)]
 
     def context(self, span_length: int) -> tuple[int, int]:
         return to_samples(self.delay_ms / 1000) * self.repeats, 0
 
     def apply(self, speech: Waveform, scene: Scene) -> Waveform:
         echoed, delay = speech.copy(), to_samples(self.delay_ms / 1000)
+        returned = random_equalizer(speech, self.colour_db, scene.rng)
+        returned *= rms(speech) / (rms(returned) + 1e-9)
         for repeat in range(1, self.repeats + 1):
-            echoed[repeat * delay :] += speech[: -repeat * delay] * db_to_gain(
-                repeat * self.gain_db
-            )
+            gain = db_to_gain(repeat * self.gain_db)
+            echoed[repeat * delay :] += returned[: -repeat * delay] * gain
         return echoed
 
 

@@ -1,8 +1,9 @@
 """Time stretch and pitch shift by the two textbook methods, whose artefacts differ."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import av
+import av.filter
 import numpy as np
 
 from earmark.audio.editing import fit
@@ -11,7 +12,7 @@ from earmark.audio.units import SAMPLE_RATE, Waveform
 from earmark.distortions.prosody import PitchShift, Stretching, TimeStretch
 from earmark.distortions.ranges import Weights
 
-Method: TypeAlias = Literal["wsola", "vocoder_512", "vocoder_1024", "vocoder_2048"]
+type Method = Literal["wsola", "vocoder_512", "vocoder_1024", "vocoder_2048"]
 
 
 def _phase_vocoder(speech: Waveform, rate: float, size: int) -> Waveform:

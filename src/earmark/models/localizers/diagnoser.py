@@ -1,7 +1,7 @@
 """The diagnoser: where speech is damaged, by what, and how badly, from one small network."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Literal, TypeAlias, get_args
+from typing import Any, ClassVar, Literal, get_args
 
 import numpy as np
 import torch
@@ -28,8 +28,8 @@ STEPS_PER_FRAME = 4
 _HOPS_PER_STEP = FRAME_SAMPLES // HOP // STEPS_PER_FRAME
 TAUGHT_FRAMES = 16
 """The length of a clip that the teachers scored."""
-Proxy: TypeAlias = Literal["closeness", "distill_mos", "ovrl", "sig", "bak", "p808"]
-PROXIES: tuple[Proxy, ...] = get_args(Proxy)
+type Proxy = Literal["closeness", "distill_mos", "ovrl", "sig", "bak", "p808"]
+PROXIES: tuple[Proxy, ...] = get_args(Proxy.__value__)
 """It learns each apart. The first is known for every frame, and the rest for taught clips."""
 LINE = "A1"
 """The class of a healthy call."""

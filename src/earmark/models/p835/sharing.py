@@ -45,7 +45,7 @@ class Overlapping:
         inner = [rows] if ends is None else [rows[:, :, : ends - own], rows[:, :, own - ends :]]
         return _join([rim[:, :, :own], *inner, rim[:, :, own:]], 2)
 
-    def _through(self, stage: Stage) -> "Overlapping":
+    def _through(self, stage: Stage) -> Overlapping:
         reach = len(stage.convolutions)
         own = _round_up(self.rims.shape[2] // 2 + reach, stage.pool)
         context = _round_up(reach, stage.pool)

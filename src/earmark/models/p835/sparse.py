@@ -6,7 +6,7 @@ another, and writes in that order, so its lines are its input's cells.
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, cast
 
 import numba
 import numpy as np
@@ -14,8 +14,6 @@ from numpy.typing import NDArray
 
 from earmark.core.files import code_fingerprint
 from earmark.models.p835.vectors import add_product, append_positive, load, raise_to
-
-_F = TypeVar("_F", bound=Callable[..., Any])
 
 
 class Entries(NamedTuple):
@@ -34,11 +32,11 @@ class Layer(NamedTuple):
     bias: NDArray[np.float32]
 
 
-def _compile(function: _F, width: int) -> _F:
+def _compile[F: Callable[..., Any]](function: F, width: int) -> F:
     # The name picks the cache file, where processes compiling at once could mix up two variants.
     # Numba itself notices changes to this file alone.
     function.__qualname__ += f"_{width}_{code_fingerprint(load.__module__)}"
-    return cast(_F, numba.njit(function, cache=True, nogil=True, error_model="numpy"))
+    return cast(F, numba.njit(function, cache=True, nogil=True, error_model="numpy"))
 
 
 @cache

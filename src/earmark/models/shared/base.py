@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, Literal, Self, TypeAlias
+from typing import Any, ClassVar, Literal, Self
 
 import torch
 from numpy.typing import NDArray
@@ -15,8 +15,8 @@ from earmark.core.registry import is_plugin, member, plugin_class, source_file
 from earmark.core.schema import Schema, parse
 from earmark.models.shared.recipe import Recipe
 
-Kind: TypeAlias = Literal["mos", "localizers"]
-Outputs: TypeAlias = dict[str, Tensor]
+type Kind = Literal["mos", "localizers"]
+type Outputs = dict[str, Tensor]
 """A name that begins with `frame_` has a value per 160 ms frame; any other, one per clip.
 
 In training mode there may be more, of any shape, for the loss.
@@ -71,11 +71,11 @@ class Model(nn.Module):
         return False
 
     @classmethod
-    def create(cls, config: Any, localizer: "Model | None" = None) -> Self:
+    def create(cls, config: Any, localizer: Model | None = None) -> Self:
         """A model that is ready to be trained."""
         return cls(config)
 
-    def frozen_parts(self) -> "list[FrozenPart]":
+    def frozen_parts(self) -> list[FrozenPart]:
         """What training cannot change, and so runs only once on each clip."""
         return []
 

@@ -60,7 +60,7 @@ class Checkpoint:
             partial.chmod(usual)  # safetensors makes it private, which would shut out a team.
 
     @classmethod
-    def load(cls, path: Path, streamed: bool = False) -> "Checkpoint":
+    def load(cls, path: Path, streamed: bool = False) -> Checkpoint:
         """Nothing is downloaded, and no code is run but earmark's and the workspace's plugins.
 
         A `streamed` model can only predict, on the CPU, and holds one big layer at a time.

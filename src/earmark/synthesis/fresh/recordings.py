@@ -1,6 +1,6 @@
 """Undamaged speech as other people, microphones and quiet rooms would give it."""
 
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
@@ -19,7 +19,7 @@ from earmark.distortions.codecs import Codec
 from earmark.distortions.ranges import Range, draw_value
 from earmark.distortions.transcoding import resample
 
-Share: TypeAlias = Annotated[float, Field(ge=0, le=1)]
+type Share = Annotated[float, Field(ge=0, le=1)]
 _PAUSE_FADE = to_samples(0.02)
 _REFLECTION_SECONDS, _REFLECTION_DB = (0.0005, 0.014), (-24, -8)
 
