@@ -1,4 +1,4 @@
-# The model that ships in the package, from openly licensed data only. See docs/diagnoser.md.
+# A model to ship in the package, from openly licensed data only. See docs/diagnoser.md.
 profile: release
 threads: 1   # The other cores draw the clips.
 
@@ -14,8 +14,10 @@ own_corpora: {}
 generated:
   voices:
     generator: speech
-    count: 150
+    count: 252
     voices: {en_US-ljspeech-medium: 4, en_US-john-medium: 4, en_GB-cori-high: 1}
+    # Portuguese is left out, so that BRSpeechMOS stays a language that the model has not heard.
+    languages: {ar: &share 0.036, de: *share, es: *share, fi: *share, fr: *share, hi: *share, id: *share, it: *share, ja: *share, nl: *share, pl: *share, ru: *share, sw: *share, tr: *share}
     revision: 787e2bde51f316fdd6727dbe37b765f37c766413
 
 augmented: {}
@@ -31,7 +33,7 @@ sets:
 localizers: {}
 
 diagnosers:
-  earmark: &first
+  earmark:
     speech: librispeech
     voices: voices
     noise: noise
@@ -39,7 +41,8 @@ diagnosers:
     set: partial
     start_from: none
     seed: 1
-    training: {epochs: 20, epoch_updates: 400, validate_every: 5}
+    network: {echo_cue: true}
+    training: {epochs: 25, epoch_updates: 400, validate_every: 5}
     drawing:
       priors:
         classes:
@@ -83,7 +86,7 @@ diagnosers:
             weight: 1500
             pairs: [[A5, B3], [C6, B3], [C2, B1], [A5, B3_reshaped], [C6, B3_reshaped], [C2_overdrive, B1]]
             noises: [B1, B2, B3, B3_reshaped]
-          echo: {weight: 330, delay_ms: [30, 400], gain_db: [-16, -3], repeats: [1, 3]}
+          echo: {weight: 330, delay_ms: [30, 400], gain_db: [-16, -3], repeats: [1, 3], colour_db: [0, 6]}
           talker: {weight: 300, snr_db: [-2, 16], below_peak_db: 30}
           enhancement: {weight: 400, snr_db: [-3, 18], below_peak_db: 35, method: {subtraction: 1, mask: 2}, floor_db: [-45, -12], excess_db: [-2, 8], error_db: [0, 9]}
         full_share: 0.14
@@ -138,13 +141,9 @@ diagnosers:
               enhancement: {weight: 2000, snr_db: [5, 30]}
               C11_sized: {weight: 700}
               C12_wide: {weight: 500}
-  # The one that ships. It goes on to accept deeper voices, homelier rooms and more processing.
-  earmark_wide:
-    <<: *first
-    start_from: earmark
-    seed: 2
-    training: {learning_rate: 0.0016, epochs: 10, epoch_updates: 200, validate_every: 10}
+    # The new draws also accept deeper voices, homelier rooms and more processing.
     untaught:
+      voices_share: 0.1
       recordings:
         speed: [0.8, 1.2]
         speed_share: 0.7

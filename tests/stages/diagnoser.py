@@ -9,6 +9,6 @@ TOY_DIAGNOSER = {
     "start_from": "none",
     "drawing": {"priors": {"only": ["B1"]}, "calls": {"share": 0}},
     "lessons": [{"count": 1, "val_count": 1}],
-    "network": {"width": 32, "layers": 1, "memory": 8},
+    "network": {"width": 32, "layers": 1, "memory": 8, "echo_cue": True},
     "training": {"epochs": 2, "epoch_updates": 1, "batch_size": 2, "crop": {"seconds": 2.56}},
 }

@@ -5,8 +5,9 @@ import itertools
 import numpy as np
 import pytest
 import torch
+from scipy.signal import fftconvolve
 
-from earmark.models.localizers.diagnoser import Diagnoser, DiagnoserConfig
+from earmark.models.localizers.diagnoser import Diagnoser, DiagnoserConfig, Front
 from earmark.models.shared.recipe import Recipe
 from earmark.synthesis import storage
 from earmark.synthesis.fresh.damaging import class_titles
@@ -69,3 +70,19 @@ def test_distill_mos_without_its_padding_gives_the_published_models_score(monkey
     with torch.inference_mode():
         expected = float(teachers._distill_mos()(torch.from_numpy(clip)[None]))
     assert teachers.distill_mos(clip) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("delay", [480, 2000, 6400])
+def test_the_echo_cue_is_the_echos_gain_and_a_room_leaves_none(delay):
+    """The power cepstrum of 1 + g z^-d is g at d, times the overlap of a window with itself."""
+    dry, front = white(5.12), Front(8, echo_cue=True)
+    echoed = dry.copy()
+    echoed[delay:] += 0.5 * dry[:-delay]
+    response = white(0.3)[::-1] * np.logspace(0, -3, 4800)
+    room = dry + fftconvolve(dry, 0.5 * response / np.linalg.norm(response))[: len(dry)]
+    clips = torch.from_numpy(np.stack([dry, echoed, room]).astype(np.float32))
+    none, echo, reverberant = ((front.echo_peaks(clips)[:, 8, -1] - 2.5).exp() - 0.01).tolist()
+    window = np.sin(np.linspace(0, np.pi, 16384))
+    overlap = window[delay:] @ window[:-delay] / (window @ window)
+    assert echo == pytest.approx(0.5 * overlap, rel=0.25)
+    assert max(none, reverberant) < echo / 3

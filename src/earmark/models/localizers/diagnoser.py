@@ -35,6 +35,10 @@ LINE = "A1"
 """The class of a healthy call."""
 _RESAMPLED = "A4"
 _BANDS = 32
+_STEPS_PER_ECHO = 2 * STEPS_PER_FRAME
+_ECHO_SIZE, _ECHO_HOP, _ECHO_LAGS = 4096, 1280, slice(112, 1800)
+_ECHO_REACHES = (0, 1, 3)
+"""Each cepstrum is averaged with so many on either side, which a steady delay survives."""
 _SILENCE_DB = -25
 _PAUSE_FRAMES = 4
 """So much of a silence, at either end, is still a pause in the speech."""
@@ -45,6 +49,8 @@ class DiagnoserConfig(Schema):
     layers: int = Field(4, ge=1, le=12)
     memory: int = Field(96, ge=8, le=1024)
     """The width of each direction of the recurrent layers."""
+    echo_cue: bool = False
+    """Whether it is given `Front.echo_peaks`."""
     mos_weights: dict[Proxy, float] = {
         "closeness": 0.25,
         "distill_mos": 0.25,
@@ -59,7 +65,9 @@ class DiagnoserConfig(Schema):
 class Front(nn.Module):
     """From a waveform to a vector for each 40 ms."""
 
-    def __init__(self, width: int) -> None:
+    echo_window: Tensor
+
+    def __init__(self, width: int, echo_cue: bool) -> None:
         super().__init__()
         self.cues = CueExtractor()
         self.spectral = nn.Sequential(
@@ -70,7 +78,10 @@ class Front(nn.Module):
         )
         self.pulses = nn.Conv2d(QUICK_BANDS, 48, (1, 10), (1, 2), (0, 4))
         self.measures = nn.Linear(_HOPS_PER_STEP * MEASURES, 48)
-        self.project = nn.Linear(96 * BINS // 32 + 48 + 48 + (_HOPS_PER_STEP + 1) * _BANDS, width)
+        self.echoes = nn.Linear(len(_ECHO_REACHES), 16) if echo_cue else None
+        self.register_buffer("echo_window", torch.hann_window(_ECHO_SIZE).sqrt(), persistent=False)
+        inputs = 96 * BINS // 32 + 96 + (_HOPS_PER_STEP + 1) * _BANDS + 16 * echo_cue
+        self.project = nn.Linear(inputs, width)
         self.to(memory_format=torch.channels_last)
 
     def forward(self, audio: Tensor) -> Tensor:
@@ -87,7 +98,29 @@ class Front(nn.Module):
             bands.flatten(2),
             2 * (bands.mean(2) - bands.mean((1, 2))[:, None]),
         ]
+        if self.echoes is not None:
+            echoes = self.echoes(self.echo_peaks(audio)).relu() * 4
+            parts.insert(0, echoes.repeat_interleave(_STEPS_PER_ECHO, 1)[:, :steps])
         return self.project(torch.cat([part.to(maps.dtype) for part in parts], 2))
+
+    @torch.no_grad()
+    def echo_peaks(self, audio: Tensor) -> Tensor:
+        """Clips x 320 ms x reaches: the highest peak of the long cepstrum, at 4 kHz.
+
+        An echo leaves one at its delay. A room, which sounds alike in a spectrogram, does not.
+        """
+        with torch.autocast(audio.device.type, enabled=False):
+            slow = audio[:, ::4] + audio[:, 1::4] + audio[:, 2::4] + audio[:, 3::4]
+            slow = (slow - slow.mean(1, keepdim=True)) / slow.std(1, keepdim=True).clamp(min=4e-4)
+            margin = (_ECHO_SIZE - _ECHO_HOP) // 2
+            slow = functional.pad(slow, (margin, margin + -slow.shape[1] % _ECHO_HOP))
+            spectrum = torch.fft.rfft(slow.unfold(1, _ECHO_SIZE, _ECHO_HOP) * self.echo_window)
+            power = spectrum.real.square() + spectrum.imag.square() + 0.1
+            cepstrum = torch.fft.irfft(power.log())[..., _ECHO_LAGS]
+            times = torch.arange(cepstrum.shape[1], device=audio.device)
+            near = (times[:, None] - times).abs() <= times.new_tensor(_ECHO_REACHES)[:, None, None]
+            means = (near / near.sum(2, keepdim=True)) @ cepstrum[:, None]
+            return (means.abs().amax(3).transpose(1, 2) + 0.01).log() + 2.5
 
 
 class Diagnoser(Model):
@@ -113,7 +146,7 @@ class Diagnoser(Model):
     def __init__(self, config: DiagnoserConfig) -> None:
         super().__init__(config)
         width = config.width
-        self.front = Front(width)
+        self.front = Front(width, config.echo_cue)
         self.temporal = nn.Sequential(
             *(Temporal(width, 2 ** (n % 4)) for n in range(config.layers))
         )
